@@ -1,0 +1,254 @@
+//! Reads a run of postfix nodes into a typed expression, folding constants on the way.
+
+use super::Checker;
+use super::scope::{Symbol, precision_class};
+use crate::diagnostic::Rule;
+use crate::preprocess::{Kind, Literal, Token};
+use crate::source::Span;
+use crate::syntax::{Expression, Node};
+use crate::tree::evaluate::{self, Folder};
+use crate::tree::{Expr, ExprId, ExprKind, List, Precision, Scalar, ScalarType, Storage, Type, VariableId};
+
+impl Checker<'_> {
+    pub(super) fn expression(&mut self, nodes: Expression) -> ExprId {
+        for &node in &self.syntax.nodes[nodes] {
+            let result = match node {
+                Node::Name(name) => self.variable(self.token(name)),
+                Node::Literal(literal) => self.literal(self.token(literal)),
+                Node::Group(open, close) => {
+                    let inner = self.pop();
+                    self.tree[inner].span = self.span(open).to(self.span(close));
+                    inner
+                }
+                Node::Prefix(operator) => self.unary(self.token(operator), false),
+                Node::Postfix(operator) => self.unary(self.token(operator), true),
+                Node::Operator(operator) => self.operator(self.token(operator)),
+                Node::Field(name) => self.field(self.token(name)),
+                Node::Method(name, close) => self.method(self.token(name), self.span(close)),
+                Node::Index(close) => {
+                    let (index, base) = (self.pop(), self.pop());
+                    self.index(base, index, self.span(close))
+                }
+                Node::IndexedName(name, close) => {
+                    let (index, base) = (self.pop(), self.variable(self.token(name)));
+                    self.index(base, index, self.span(close))
+                }
+                Node::Call { callee, arguments, close, brackets } => {
+                    self.call(self.token(callee), arguments as usize, brackets, self.span(close))
+                }
+            };
+            self.operands.push(result);
+        }
+        self.pop()
+    }
+
+    #[inline]
+    pub(super) fn pop(&mut self) -> ExprId {
+        self.operands.pop().expect("the grammar gives every node its operands")
+    }
+
+    #[inline]
+    fn variable(&mut self, name: Token) -> ExprId {
+        let Some(id) = self.find_variable(name) else { return self.invalid(name.span) };
+        self.tree[id].is_used = true;
+        self.reference(id, name.span)
+    }
+
+    #[inline]
+    pub(super) fn find_variable(&mut self, name: Token) -> Option<VariableId> {
+        match (self.scopes.find(name.name()), name.name().builtin_variable()) {
+            (_, Some(builtin)) => self.builtin_variable(builtin, name.span),
+            (Symbol::Variable(id), _) => Some(id),
+            _ => {
+                self.wrong_symbol(name, "variable");
+                None
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn reference(&mut self, id: VariableId, span: Span) -> ExprId {
+        let variable = &self.tree[id];
+        let kind = match (variable.value, variable.ty) {
+            (Some(value), Type::Basic(_)) => ExprKind::Constant(value),
+            _ => ExprKind::Variable(id),
+        };
+        let (ty, precision, is_const) = (variable.ty, variable.precision, variable.storage == Storage::Const);
+        self.tree.exprs.push(Expr { kind, ty, span, precision, is_const, has_effects: false, depth: 1 })
+    }
+
+    fn literal(&mut self, token: Token) -> ExprId {
+        let (value, span) = (token.scalar(), token.span);
+        match token.kind {
+            Kind::Literal(Literal::Uint) => _ = self.require_es300(span, "an unsigned literal"),
+            Kind::Literal(Literal::Suffixed) if self.is_es100() => {
+                self.error(Rule::WrongVersion, span, "the suffix `f` needs `#version 300 es`")
+                    .help(format!("write `{value}`"));
+            }
+            Kind::Literal(Literal::HugeInt) if self.is_es100() => {
+                self.report.warning(Rule::InvalidNumber, span, "this integer does not fit in 32 bits");
+            }
+            Kind::Literal(Literal::HugeInt | Literal::HugeUint) => {
+                self.error(Rule::InvalidNumber, span, "this integer does not fit in 32 bits");
+            }
+            Kind::Literal(Literal::Malformed) => {
+                self.error(Rule::InvalidNumber, span, "this is not a valid number");
+                return self.invalid(span);
+            }
+            _ => {}
+        }
+        let list = self.tree.constants.extend([value]);
+        self.constant(list, Type::vector(value.ty(), 1), None, span)
+    }
+
+    #[inline]
+    pub(super) fn constant(
+        &mut self,
+        value: List<Scalar>,
+        ty: Type,
+        precision: Option<Precision>,
+        span: Span,
+    ) -> ExprId {
+        self.tree.exprs.push(Expr {
+            kind: ExprKind::Constant(value),
+            ty,
+            span,
+            precision,
+            is_const: true,
+            has_effects: false,
+            depth: 1,
+        })
+    }
+
+    #[cold]
+    pub(super) fn invalid(&mut self, span: Span) -> ExprId {
+        self.constant(List::EMPTY, Type::Error, None, span)
+    }
+
+    #[cold]
+    pub(super) fn reject(&mut self, rule: Rule, span: Span, message: impl Into<String>) -> ExprId {
+        self.error(rule, span, message);
+        self.invalid(span)
+    }
+
+    pub(super) fn is_invalid(&self, id: ExprId) -> bool {
+        self.tree[id].ty == Type::Error
+    }
+
+    /// An expression with what it inherits from its operands: span, precision, constancy and effects.
+    #[inline(always)]
+    pub(super) fn derive(&self, kind: ExprKind, ty: Type, span: Span) -> Expr {
+        let mut expr = Expr { kind, ty, span, precision: None, is_const: true, has_effects: false, depth: 0 };
+        self.tree.for_each_operand(kind, |operand| {
+            let operand = &self.tree[operand];
+            expr.span = expr.span.to(operand.span);
+            expr.precision = expr.precision.max(operand.precision);
+            expr.is_const &= operand.is_const;
+            expr.has_effects |= operand.has_effects;
+            expr.depth = expr.depth.max(operand.depth);
+        });
+        expr.depth = expr.depth.saturating_add(1);
+        expr.precision = expr.precision.filter(|_| precision_class(self.tree.element(ty)).is_some());
+        expr
+    }
+
+    /// Adds an operator, a constructor or a call, as a constant if its value is known.
+    #[inline]
+    pub(super) fn add_folded(&mut self, expr: Expr) -> ExprId {
+        match expr.is_const.then(|| self.fold(&expr)).flatten() {
+            Some(value) => self.constant(value, expr.ty, expr.precision, expr.span),
+            None => self.tree.exprs.push(expr),
+        }
+    }
+
+    fn fold(&mut self, expr: &Expr) -> Option<List<Scalar>> {
+        let ([operands, result], tree) = (&mut self.components, &mut self.tree);
+        let mut known = true;
+        operands.clear();
+        tree.for_each_operand(expr.kind, |operand| match tree.value(operand) {
+            Some(value) if !value.is_empty() => operands.extend_from_slice(value),
+            _ => known = false,
+        });
+        known.then(|| {
+            evaluate::apply(&mut Folder, tree, expr.kind, expr.ty, operands, result);
+            tree.constants.extend(result.drain(..))
+        })
+    }
+
+    /// Reports a value that is not of type `wanted`, and says whether all is well.
+    #[inline]
+    pub(super) fn expect_type(&mut self, id: ExprId, wanted: Type) -> bool {
+        let fits = self.tree[id].ty == wanted;
+        if !fits && !self.is_invalid(id) && wanted != Type::Error {
+            self.type_mismatch(id, wanted);
+        }
+        fits
+    }
+
+    #[cold]
+    fn type_mismatch(&mut self, id: ExprId, wanted: Type) {
+        let (expected, found) = (self.tree.type_name(wanted), self.tree.type_name(self.tree[id].ty));
+        let mut message = format!("expected `{expected}`, found `{found}`");
+        let help = match self.as_literal_of(id, wanted) {
+            Some(literal) => {
+                message += &format!(": write `{literal}`");
+                None
+            }
+            None if expected == found => Some("these are two different structs with one name".into()),
+            None => self.conversion_help(id, wanted),
+        };
+        self.error(Rule::TypeMismatch, self.tree[id].span, message).help_if(help);
+    }
+
+    /// The same number as a constant, in another type.
+    pub(super) fn as_literal_of(&self, id: ExprId, wanted: Type) -> Option<Scalar> {
+        let (&[value], shape) = (self.tree.value(id)?, wanted.shape()?) else { return None };
+        let converted = evaluate::fold(evaluate::Operation::Convert(shape.scalar), &[value]).ok()?;
+        let is_number = shape.is_scalar() && value.ty() != ScalarType::Bool && shape.scalar != ScalarType::Bool;
+        // A named constant has a precision, and is not for rewriting.
+        (is_number && self.tree[id].precision.is_none() && converted.number() == value.number()).then_some(converted)
+    }
+
+    pub(super) fn conversion_help(&self, id: ExprId, wanted: Type) -> Option<String> {
+        let (from, to) = (self.tree[id].ty.shape()?, wanted.shape()?);
+        if from.scalar == to.scalar && from.is_vector() && to.components() < from.components() {
+            Some(format!("select the components that you want, such as `.{}`", &"xyz"[..to.components()]))
+        } else if wanted == Type::BOOL && from.is_vector() && from.scalar == ScalarType::Bool {
+            Some("use `any(…)` or `all(…)`".into())
+        } else if from.is_scalar() || from.components() >= to.components() {
+            Some(format!("GLSL ES never converts implicitly: write `{to}(…)`"))
+        } else {
+            Some(format!("supply the missing components with a constructor: `{to}(…, …)`"))
+        }
+    }
+
+    /// The value of an expression that must be a constant `int` or `uint`.
+    pub(super) fn constant_integer(&mut self, id: ExprId, what: &str) -> Option<Scalar> {
+        if !self.tree[id].ty.is_integer() {
+            self.expect_type(id, Type::INT);
+            return None;
+        }
+        self.require_value(id, what).and_then(|value| self.tree[value].first().copied())
+    }
+
+    pub(super) fn require_value(&mut self, id: ExprId, what: &str) -> Option<List<Scalar>> {
+        let value = self.tree.value_list(id);
+        if value.is_none() {
+            self.not_constant(id, what);
+        }
+        value
+    }
+
+    #[cold]
+    pub(super) fn not_constant(&mut self, id: ExprId, what: &str) {
+        let is_varying =
+            |part: ExprId| matches!(self.tree[part].kind, ExprKind::Variable(_)) && !self.tree[part].is_const;
+        let culprit = self.tree.find(id, is_varying).and_then(|part| self.tree.root_variable(part));
+        let label = culprit.map(|id| (self.tree[id].span, format!("`{}` is not `const`", self.tree.variable_name(id))));
+        let diagnostic =
+            self.error(Rule::NotConstant, self.tree[id].span, format!("{what} must be a constant expression"));
+        if let Some((span, message)) = label {
+            diagnostic.label(span, message);
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! Prototypes and definitions of functions (GLSL ES section 6.1).
+
+use super::Checker;
+use super::scope::Symbol;
+use crate::diagnostic::Rule;
+use crate::language::signature_key;
+use crate::preprocess::Token;
+use crate::source::Span;
+use crate::syntax::{Parameter, Prototype, StatementId};
+use crate::tree::{Direction, Function, FunctionId, List, Name, Storage, Tree, Type, Variable, VariableId};
+use std::collections::{HashMap, HashSet};
+
+#[derive(Default)]
+pub struct Functions {
+    /// The overloads that a later one has displaced from the scope.
+    earlier: HashMap<(Name, Vec<Type>), FunctionId>,
+    prototyped: HashSet<FunctionId>,
+    /// Each call: the caller, the callee and the place.
+    pub calls: Vec<(FunctionId, FunctionId, Span)>,
+}
+
+fn parameter_types(tree: &Tree, parameters: List<VariableId>) -> impl Iterator<Item = Type> {
+    tree[parameters].iter().map(|&id| tree[id].ty)
+}
+
+impl Checker<'_> {
+    /// The user's function with this name and these types of parameter.
+    #[inline]
+    pub(super) fn find_function<'t, I: Iterator<Item = Type>>(
+        &'t self,
+        name: Name,
+        types: impl Fn(&'t Tree) -> I,
+    ) -> Option<FunctionId> {
+        let Symbol::Function(latest) = self.scopes.find(name) else { return None };
+        if parameter_types(&self.tree, self.tree[latest].parameters).eq(types(&self.tree)) {
+            return Some(latest);
+        }
+        self.functions.earlier.get(&(name, types(&self.tree).collect())).copied()
+    }
+
+    pub(super) fn function(&mut self, prototype: Prototype, body: Option<StatementId>) {
+        let name = self.token(prototype.name);
+        if !self.scopes.is_global() {
+            self.error(Rule::InvalidFunction, name.span, "a function cannot be declared inside another");
+            return;
+        }
+        let declared = self.signature(prototype);
+        let id = self.declare_function(name, declared.clone());
+        match body {
+            None if self.is_es100() && !self.functions.prototyped.insert(id) => {
+                self.error(Rule::InvalidFunction, name.span, "GLSL ES 1.00 allows only one prototype of a function");
+            }
+            None => {}
+            Some(body) => {
+                if self.tree[id].body.is_some() {
+                    let (message, first) =
+                        (format!("`{}` already has a body", self.text(name.name())), self.tree[id].span);
+                    self.error(Rule::Redefinition, name.span, message).label(first, "first defined here");
+                }
+                self.tree[id] = declared;
+                self.define_function(id, body);
+            }
+        }
+    }
+
+    fn signature(&mut self, prototype: Prototype) -> Function {
+        let name = self.token(prototype.name);
+        let qualifiers = self.qualifiers(self.syntax.types[prototype.result].qualifiers, false);
+        self.forbid_qualifier(qualifiers.beyond_precision(), "a function's result");
+        let specified = self.specified_type(prototype.result, &qualifiers);
+        let mut result = self.sized_type(specified.element, specified.size, specified.span);
+        if self.tree.has_sampler(result) {
+            self.error(Rule::InvalidType, specified.span, "a function cannot return a sampler");
+        } else if self.tree.has_array(result) {
+            self.require_es300(specified.span, "returning an array");
+        }
+        // Chromium takes an array of `void` for `void`.
+        if self.tree.element(result) == Type::Void {
+            result = Type::Void;
+        }
+        let first = self.tree.parameters.next_id();
+        for &parameter in &self.syntax.parameters[prototype.parameters] {
+            if let Some(variable) = self.parameter(parameter, prototype.parameters.len() == 1) {
+                let id = self.tree.variables.insert(variable);
+                self.tree.parameters.push(id);
+            }
+        }
+        let parameters = self.tree.parameters.since(first);
+        Function { name: name.name(), result, precision: specified.precision, parameters, body: None, span: name.span }
+    }
+
+    /// `None` for the `void` in `f(void)`.
+    fn parameter(&mut self, parameter: Parameter, is_only: bool) -> Option<Variable> {
+        let (specifier, name) = (&self.syntax.types[parameter.ty], parameter.name.map(|name| self.token(name)));
+        let mut qualifiers = self.qualifiers(specifier.qualifiers, true);
+        let mut direction = self.parameter_direction(&qualifiers);
+        let stands_for_none = is_only && name.is_none() && self.token(specifier.token).ty() == Type::Void;
+        qualifiers.precision = qualifiers.precision.filter(|_| !stands_for_none);
+        let specified = self.specified_type(parameter.ty, &qualifiers);
+        let (span, size) =
+            (name.map_or(specified.span, |name| name.span), self.declarator_size(specified, parameter.size));
+        let ty = self.sized_type(specified.element, size, span);
+        if stands_for_none {
+            return None;
+        }
+        if specifier.definition.is_some() {
+            self.error(Rule::InvalidType, specified.span, "a struct cannot be defined in a list of parameters");
+        }
+        match (specified.element, direction) {
+            (Type::Sampler(_), Direction::Out | Direction::InOut) => {
+                _ = self.error(Rule::InvalidType, span, "a sampler cannot be passed out")
+            }
+            (Type::Sampler(_), _) => direction = Direction::In,
+            _ => {}
+        }
+        name.inspect(|&name| self.check_not_reserved(name));
+        Some(Variable::new(
+            name.map(Token::name),
+            self.not_void(ty, specified.span),
+            specified.precision,
+            Storage::Parameter(direction),
+            span,
+        ))
+    }
+
+    fn declare_function(&mut self, name: Token, declared: Function) -> FunctionId {
+        self.check_not_reserved(name);
+        self.check_not_builtin(name, declared.parameters);
+        if name.name() == Name::MAIN && (declared.result != Type::Void || !declared.parameters.is_empty()) {
+            self.error(Rule::InvalidFunction, name.span, "`main` must be declared as `void main()`");
+        }
+        if let Some(id) = self.find_function(name.name(), |tree| parameter_types(tree, declared.parameters)) {
+            let directions =
+                |function: &Function| self.tree[function.parameters].iter().map(|&id| self.tree[id].storage);
+            let differs = match declared.result == self.tree[id].result {
+                true => {
+                    (!directions(&declared).eq(directions(&self.tree[id]))).then_some("qualifiers on its parameters")
+                }
+                false => Some("result"),
+            };
+            if let Some(what) = differs {
+                let (message, first) =
+                    (format!("`{}` was declared with different {what}", self.text(name.name())), self.tree[id].span);
+                self.error(Rule::InvalidFunction, name.span, message.replace("different result", "a different result"))
+                    .label(first, "first declared here");
+            }
+            return id;
+        }
+        let id = self.tree.functions.push(declared);
+        match self.scopes.bind(name.name(), Symbol::Function(id)) {
+            Symbol::None => {}
+            Symbol::Function(displaced) => {
+                let types = parameter_types(&self.tree, self.tree[displaced].parameters).collect();
+                self.functions.earlier.insert((name.name(), types), displaced);
+            }
+            other => self.redefinition(name.name(), name.span, other),
+        }
+        id
+    }
+
+    /// GLSL ES 1.00 lets a shader overload a built-in, and 3.00 does not.
+    fn check_not_builtin(&mut self, name: Token, parameters: List<VariableId>) {
+        let Some(builtin) = name.name().builtin() else { return };
+        let key = parameter_types(&self.tree, parameters).fold(0, signature_key);
+        let extensions = if self.is_es100() { self.dialect.available } else { self.dialect.enabled() };
+        let clashes = builtin.overloads().iter().any(|overload| {
+            let is_offered = overload.availability.extension.is_none_or(|extension| extensions.contains(extension));
+            self.has_overload(overload) && is_offered && (overload.key == key || !self.is_es100())
+        });
+        if clashes {
+            self.error(Rule::Redefinition, name.span, format!("`{}` is a built-in function", builtin.name()))
+                .help("choose another name");
+        }
+    }
+
+    fn define_function(&mut self, id: FunctionId, body: StatementId) {
+        let Function { parameters, span, .. } = self.tree[id];
+        let limit = self.options.limits.function_parameters;
+        if parameters.len() > limit as usize {
+            self.report.limit(span, "this function has too many parameters", "function_parameters", limit);
+        }
+        self.scopes.open();
+        for parameter in parameters.ids() {
+            let parameter = self.tree.parameters[parameter];
+            let Variable { name, ty, span, .. } = self.tree[parameter];
+            self.reserve_private(ty, span);
+            name.inspect(|&name| self.declare(name, span, Symbol::Variable(parameter)));
+        }
+        self.tree[id].body = Some(self.function_body(id, body));
+        self.scopes.close();
+    }
+}

@@ -1,0 +1,123 @@
+//! Syntax in, typed tree out: names, types, qualifiers and WebGL's own rules.
+//!
+//! Checking always runs to the end. A bad expression becomes a node of [`Type::Error`], which silences complaints
+//! about whatever uses it. Where the specifications and Chromium differ, the verdict is Chromium's.
+
+mod access;
+mod appendix_a;
+mod block;
+mod builtin_variable;
+mod call;
+mod call_graph;
+mod constructor;
+mod declaration;
+mod expression;
+mod function;
+mod layout;
+mod operator;
+mod outputs;
+mod qualifier;
+mod scope;
+mod statement;
+mod types;
+
+use crate::diagnostic::{Diagnostic, Report, Rule};
+use crate::language::{Name, Names};
+use crate::options::{Extension, Options, Version};
+use crate::preprocess::{Dialect, Token};
+use crate::source::Span;
+use crate::syntax::{Syntax, TokenId};
+use crate::tree::{ExprId, Scalar, Stmt, Tree};
+
+pub fn check(syntax: &Syntax, names: Names, dialect: &Dialect, options: &Options, report: &mut Report) -> Tree {
+    let scopes = scope::Scopes::new(names.len(), dialect.stage);
+    let mut tree = Tree::new(dialect.stage, dialect.spec, dialect.version, names, syntax.tokens.len());
+    (tree.extensions, tree.all_invariant) = (dialect.enabled(), dialect.all_invariant);
+    let mut checker = Checker {
+        syntax,
+        dialect,
+        options,
+        report,
+        tree,
+        scopes,
+        functions: function::Functions::default(),
+        body: statement::Body::default(),
+        outputs: outputs::Outputs::default(),
+        private_bytes: 0,
+        row_major: false,
+        in_struct: false,
+        operands: Vec::with_capacity(32),
+        statements: Vec::with_capacity(64),
+        components: [Vec::with_capacity(32), Vec::with_capacity(32)],
+    };
+    for &declaration in &syntax.top_level {
+        checker.statement(declaration);
+    }
+    if !checker.report.is_full() {
+        checker.check_outputs();
+        checker.check_constant_loops();
+        checker.check_call_graph();
+    }
+    checker.tree
+}
+
+struct Checker<'a> {
+    syntax: &'a Syntax,
+    dialect: &'a Dialect,
+    options: &'a Options,
+    report: &'a mut Report,
+    tree: Tree,
+    scopes: scope::Scopes,
+    functions: function::Functions,
+    body: statement::Body,
+    outputs: outputs::Outputs,
+    private_bytes: u64,
+    /// The default for uniform blocks.
+    row_major: bool,
+    in_struct: bool,
+    /// The results of the nodes that have been read and not yet used.
+    operands: Vec<ExprId>,
+    /// The statements of the scopes that are still open, innermost last.
+    statements: Vec<Stmt>,
+    /// The operands and the result of a fold, kept for their capacity.
+    components: [Vec<Scalar>; 2],
+}
+
+impl Checker<'_> {
+    #[inline]
+    fn token(&self, id: TokenId) -> Token {
+        self.syntax.tokens[id]
+    }
+
+    #[inline]
+    fn span(&self, id: TokenId) -> Span {
+        self.syntax.tokens[id].span
+    }
+
+    fn text(&self, name: Name) -> &str {
+        self.tree.names.text(name)
+    }
+
+    fn is_es100(&self) -> bool {
+        self.dialect.version == Version::Es100
+    }
+
+    #[cold]
+    fn error(&mut self, rule: Rule, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        self.report.error(rule, span, message)
+    }
+
+    /// Reports `feature` if the shader is in GLSL ES 1.00, and says whether all is well.
+    fn require_es300(&mut self, span: Span, feature: impl std::fmt::Display) -> bool {
+        if self.is_es100() {
+            self.error(Rule::WrongVersion, span, format!("{feature} needs `#version 300 es`"));
+        }
+        !self.is_es100()
+    }
+
+    fn require_extension(&mut self, extension: Extension, feature: &str, span: Span) {
+        if !self.dialect.is_enabled_at(extension, span) {
+            self.dialect.missing_extension(extension, feature, span, self.report);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Works on many files at once, and hands on the results in order.
+
+use std::collections::HashMap;
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+
+/// Enough that the threads seldom wake one another.
+const MAX_BATCH: usize = 32;
+
+pub fn in_order<T: Sync, R: Send, E>(
+    items: &[T],
+    jobs: Option<NonZeroUsize>,
+    work: impl Fn(&T) -> R + Sync,
+    mut finish: impl FnMut(R) -> Result<(), E>,
+) -> Result<(), E> {
+    let cores = || std::thread::available_parallelism().ok();
+    let jobs = if items.len() > 1 { jobs.or_else(cores).map_or(1, usize::from).min(items.len()) } else { 1 };
+    if jobs == 1 {
+        return items.iter().try_for_each(|item| finish(work(item)));
+    }
+    let batches: Vec<_> = items.chunks((items.len() / (8 * jobs)).clamp(1, MAX_BATCH)).collect();
+    let claimed = AtomicUsize::new(0);
+    std::thread::scope(|scope| {
+        let (sender, receiver) = mpsc::channel();
+        for sender in vec![sender; jobs] {
+            let (batches, claimed, work) = (&batches, &claimed, &work);
+            scope.spawn(move || {
+                let claim = || Some(claimed.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < batches.len());
+                std::iter::from_fn(claim)
+                    .try_for_each(|index| sender.send((index, batches[index].iter().map(work).collect::<Vec<_>>())))
+            });
+        }
+        let (mut early, mut next) = (HashMap::new(), 0);
+        for (index, results) in receiver {
+            early.insert(index, results);
+            while let Some(results) = early.remove(&next) {
+                results.into_iter().try_for_each(&mut finish)?;
+                next += 1;
+            }
+        }
+        Ok(())
+    })
+}

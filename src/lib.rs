@@ -1,0 +1,46 @@
+//! A GLSL ES front end. It validates WebGL shaders as a browser does, builds their dependency graph, and proves that
+//! their control flow and memory accesses do not depend on the texels that they read.
+//!
+//! ```
+//! use essl::{Options, Rule, Stage};
+//!
+//! let checked = essl::validate("void main() { gl_PointSize = 1; }", &Options::new(Stage::Vertex));
+//! assert!(!checked.is_valid());
+//! assert_eq!(checked.diagnostics()[0].rule, Rule::TypeMismatch);
+//! assert_eq!(checked.diagnostics()[0].message, "expected `float`, found `int`: write `1.0`");
+//! ```
+//!
+//! [`validate`] gives a [`tree`], which [`graph`] and [`timing`] take. Without the `cli` feature the crate does no I/O.
+//! It has no global state, and every result is `Send` and `Sync`.
+
+// In the order in which data flows. A module uses only those before it.
+mod arena;
+mod source;
+
+mod diagnostic;
+mod options;
+
+mod language;
+
+mod preprocess;
+
+mod syntax;
+
+pub mod tree;
+
+mod check;
+
+mod validate;
+
+pub mod graph;
+
+pub mod timing;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use diagnostic::{Diagnostic, Label, Rule, Severity};
+pub use options::{Device, Extension, Extensions, Limits, Options, Spec, Stage, Version};
+pub use source::{Lines, Position, Span};
+pub use validate::{Checked, tokens, validate};

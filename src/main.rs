@@ -1,0 +1,5 @@
+//! The `essl` program.
+
+fn main() -> std::process::ExitCode {
+    essl::cli::main()
+}

@@ -1,0 +1,54 @@
+//! Line continuation: a backslash at the end of a line joins it to the next, even inside a token or a comment.
+
+use crate::source::Span;
+use std::borrow::Cow;
+
+/// Where text was taken out, so that spans can point into the file as it was written.
+#[derive(Debug, Default)]
+pub struct Splices {
+    /// For each continuation, its offset in the joined text and the bytes removed up to and including it.
+    removed: Vec<(u32, u32)>,
+}
+
+/// The text without its continuations. Most shaders have none, and are not copied.
+pub fn join_lines(text: &str) -> (Cow<'_, str>, Splices) {
+    let (mut joined, mut splices, mut copied) = (String::new(), Splices::default(), 0);
+    for at in memchr::memchr_iter(b'\\', text.as_bytes()) {
+        let length = match text.as_bytes()[at + 1..] {
+            [b'\r', b'\n', ..] => 3,
+            [b'\r' | b'\n', ..] => 2,
+            _ => continue,
+        };
+        joined.push_str(&text[copied..at]);
+        copied = at + length;
+        splices.removed.push((joined.len() as u32, (copied - joined.len()) as u32));
+    }
+    (if copied == 0 { text.into() } else { (joined + &text[copied..]).into() }, splices)
+}
+
+impl Splices {
+    #[inline]
+    pub fn original(&self, span: Span) -> Span {
+        if self.removed.is_empty() { span } else { Span { start: self.offset(span.start), end: self.offset(span.end) } }
+    }
+
+    fn offset(&self, joined: u32) -> u32 {
+        let before = self.removed.partition_point(|&(at, _)| at <= joined);
+        joined + before.checked_sub(1).map_or(0, |last| self.removed[last].1)
+    }
+
+    /// The backslashes that make a `//` comment take in a line of code.
+    pub fn in_comments(&self, joined: &str) -> impl Iterator<Item = Span> {
+        let (mut scanned, mut in_comment, mut removed_before) = (0, false, 0);
+        self.removed.iter().filter_map(move |&(at, removed)| {
+            let (backslash, stretch) =
+                (at + std::mem::replace(&mut removed_before, removed), &joined[scanned..at as usize]);
+            let line_start = stretch.rfind(['\n', '\r']);
+            in_comment = (in_comment && line_start.is_none()) || stretch[line_start.unwrap_or(0)..].contains("//");
+            scanned = at as usize;
+            let mut next_line = joined[scanned..].bytes().take(200).skip_while(|byte| b" \t".contains(byte));
+            let takes_code = in_comment && next_line.next().is_some_and(|byte| !b"/\r\n".contains(&byte));
+            takes_code.then_some(Span { start: backslash, end: backslash + 1 })
+        })
+    }
+}

@@ -1,0 +1,230 @@
+//! Tokens, and the logos rules that find them.
+
+use crate::language::keyword::{Keyword, Meaning, Qualifier};
+use crate::language::{BinaryOp, LogicalOp, Name, Names, Scalar, Type, UnaryOp};
+use crate::options::Version;
+use crate::source::Span;
+use logos::{FilterResult, Lexer, Logos, Skip};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token {
+    pub kind: Kind,
+    /// The number of a word's [`Name`], or the bits of a literal.
+    pub value: u32,
+    pub span: Span,
+}
+
+const _: () = assert!(size_of::<Token>() <= 16);
+
+impl Token {
+    pub fn name(self) -> Name {
+        Name(self.value)
+    }
+
+    /// The type that a [`Kind::Type`] token stands for.
+    pub fn ty(self) -> Type {
+        if let Meaning::Type(ty) = self.name().meaning(Version::Es300) { ty } else { Type::Error }
+    }
+
+    /// The token as the parser sees it, which after macro expansion is not the text at its span.
+    pub fn text(self, names: &Names) -> String {
+        match self.kind {
+            Kind::Name | Kind::Type | Kind::Keyword(_) | Kind::Qualifier(_) => names.text(self.name()).into(),
+            Kind::Literal(_) => self.scalar().to_string(),
+            Kind::Compound(op) => format!("{}=", op.symbol()),
+            Kind::Step(op) => op.symbol().repeat(2),
+            kind => kind.symbol().into(),
+        }
+    }
+
+    /// The value of a literal.
+    pub fn scalar(self) -> Scalar {
+        match self.kind {
+            Kind::Literal(Literal::Float | Literal::Suffixed) => Scalar::Float(f32::from_bits(self.value)),
+            Kind::Literal(Literal::Uint | Literal::HugeUint) => Scalar::Uint(self.value),
+            Kind::Literal(Literal::Bool) => Scalar::Bool(self.value != 0),
+            _ => Scalar::Int(self.value as i32),
+        }
+    }
+
+    pub fn ends_line(self) -> bool {
+        matches!(self.kind, Kind::Newline | Kind::End)
+    }
+}
+
+/// Kinds are few, and broad, because each is a column of the parser's table.
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(utf8 = false)]
+#[logos(skip r"[ \t\x0B\x0C]+")]
+#[logos(skip("//", line_comment))]
+pub enum Kind {
+    #[regex("[A-Za-z_][A-Za-z0-9_]*")]
+    Name,
+    #[regex("[1-9][0-9]*|0[0-7]*|0[xX][0-9a-fA-F]+", |_| Literal::Int, priority = 9)]
+    #[regex("([1-9][0-9]*|0[0-7]*|0[xX][0-9a-fA-F]+)[uU]", |_| Literal::Uint, priority = 9)]
+    #[regex(r"([0-9]*\.[0-9]+|[0-9]+\.)([eE][+-]?[0-9]+)?|[0-9]+[eE][+-]?[0-9]+", |_| Literal::Float, priority = 9)]
+    #[regex(r"(([0-9]*\.[0-9]+|[0-9]+\.)([eE][+-]?[0-9]+)?|[0-9]+[eE][+-]?[0-9]+)[fF]", |_| Literal::Suffixed, priority = 9)]
+    #[regex(r"\.?[0-9][A-Za-z0-9_.]*", |_| Literal::Malformed, priority = 1)]
+    Literal(Literal),
+
+    #[token("+", |_| BinaryOp::Add)]
+    #[token("-", |_| BinaryOp::Subtract)]
+    Sign(BinaryOp),
+    #[token("*", |_| BinaryOp::Multiply)]
+    #[token("/", |_| BinaryOp::Divide)]
+    #[token("%", |_| BinaryOp::Remainder)]
+    #[token("<<", |_| BinaryOp::ShiftLeft)]
+    #[token(">>", |_| BinaryOp::ShiftRight)]
+    #[token("<", |_| BinaryOp::Less)]
+    #[token(">", |_| BinaryOp::Greater)]
+    #[token("<=", |_| BinaryOp::LessEqual)]
+    #[token(">=", |_| BinaryOp::GreaterEqual)]
+    #[token("==", |_| BinaryOp::Equal)]
+    #[token("!=", |_| BinaryOp::NotEqual)]
+    #[token("&", |_| BinaryOp::BitAnd)]
+    #[token("^", |_| BinaryOp::BitXor)]
+    #[token("|", |_| BinaryOp::BitOr)]
+    #[token("^^", |_| BinaryOp::Xor)]
+    Binary(BinaryOp),
+    #[token("&&", |_| LogicalOp::And)]
+    #[token("||", |_| LogicalOp::Or)]
+    Logical(LogicalOp),
+    #[token("=")]
+    Assign,
+    #[token("+=", |_| BinaryOp::Add)]
+    #[token("-=", |_| BinaryOp::Subtract)]
+    #[token("*=", |_| BinaryOp::Multiply)]
+    #[token("/=", |_| BinaryOp::Divide)]
+    #[token("%=", |_| BinaryOp::Remainder)]
+    #[token("<<=", |_| BinaryOp::ShiftLeft)]
+    #[token(">>=", |_| BinaryOp::ShiftRight)]
+    #[token("&=", |_| BinaryOp::BitAnd)]
+    #[token("^=", |_| BinaryOp::BitXor)]
+    #[token("|=", |_| BinaryOp::BitOr)]
+    Compound(BinaryOp),
+    #[token("!", |_| UnaryOp::Not)]
+    #[token("~", |_| UnaryOp::BitNot)]
+    Prefix(UnaryOp),
+    #[token("++", |_| BinaryOp::Add)]
+    #[token("--", |_| BinaryOp::Subtract)]
+    Step(BinaryOp),
+
+    #[token("(")]
+    OpenParen,
+    #[token(")")]
+    CloseParen,
+    #[token("[")]
+    OpenBracket,
+    #[token("]")]
+    CloseBracket,
+    #[token("{")]
+    OpenBrace,
+    #[token("}")]
+    CloseBrace,
+    #[token(".")]
+    Dot,
+    #[token(",")]
+    Comma,
+    #[token(":")]
+    Colon,
+    #[token(";")]
+    Semicolon,
+    #[token("?")]
+    Question,
+
+    // These do not outlive the preprocessor.
+    #[token("#")]
+    Hash,
+    #[regex(r"[\r\n][\r\n \t]*")]
+    Newline,
+    #[token("/*", block_comment)]
+    OpenComment,
+    #[regex(r"(?-u)[\x80-\xFF]+")]
+    Stray,
+    /// The name of a macro that was met inside its own expansion, and so stays as it is.
+    Painted,
+    /// In the body of a macro, the parameter whose index is the token's value.
+    Parameter,
+    End,
+
+    // The preprocessor makes these from names.
+    Keyword(Keyword),
+    Qualifier(Qualifier),
+    Type,
+    /// Stands for text that the parser gave up on.
+    Skipped,
+}
+
+impl Kind {
+    /// The text of a punctuation mark or of an operator, without the doubling of `++` or the `=` of `+=`.
+    fn symbol(self) -> &'static str {
+        match self {
+            Self::Sign(op) | Self::Binary(op) | Self::Compound(op) | Self::Step(op) => op.symbol(),
+            Self::Logical(op) => op.symbol(),
+            Self::Prefix(op) => op.symbol(),
+            Self::Assign => "=",
+            Self::OpenParen => "(",
+            Self::CloseParen => ")",
+            Self::OpenBracket => "[",
+            Self::CloseBracket => "]",
+            Self::OpenBrace => "{",
+            Self::CloseBrace => "}",
+            Self::Dot => ".",
+            Self::Comma => ",",
+            Self::Colon => ":",
+            Self::Semicolon => ";",
+            Self::Question => "?",
+            _ => "",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Literal {
+    Int,
+    Uint,
+    Float,
+    Bool,
+    /// A float that ends in `f`.
+    Suffixed,
+    /// An integer past 32 bits, without and with `u`.
+    HugeInt,
+    HugeUint,
+    Malformed,
+}
+
+fn line_comment(lexer: &mut Lexer<Kind>) -> Skip {
+    let rest = lexer.remainder();
+    lexer.bump(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
+    Skip
+}
+
+fn block_comment(lexer: &mut Lexer<Kind>) -> FilterResult<(), ()> {
+    let length = block_comment_length(lexer.remainder());
+    lexer.bump(length.unwrap_or(lexer.remainder().len()));
+    if length.is_some() { FilterResult::Skip } else { FilterResult::Emit(()) }
+}
+
+/// The length of a comment whose `/*` comes just before `rest`.
+pub fn block_comment_length(rest: &[u8]) -> Option<usize> {
+    memchr::memchr_iter(b'/', rest).find(|&at| at > 0 && rest[at - 1] == b'*').map(|at| at + 1)
+}
+
+/// The bits of a number, and its kind once its size is known.
+pub fn read_number(literal: Literal, text: &str) -> (Literal, u32) {
+    let integer = |digits: &str| match digits.as_bytes() {
+        [b'0', b'x' | b'X', ..] => u32::from_str_radix(&digits[2..], 16),
+        [b'0', _, ..] => u32::from_str_radix(digits, 8),
+        _ => digits.parse(),
+    };
+    // Browsers flush denormals, as GPUs may.
+    let float = |digits: &str| digits.parse().ok().filter(|value| *value >= f32::MIN_POSITIVE).map_or(0, f32::to_bits);
+    let without_suffix = || &text[..text.len() - 1];
+    match literal {
+        Literal::Int => integer(text).map_or((Literal::HugeInt, u32::MAX), |value| (literal, value)),
+        Literal::Uint => integer(without_suffix()).map_or((Literal::HugeUint, u32::MAX), |value| (literal, value)),
+        Literal::Float => (literal, float(text)),
+        Literal::Suffixed => (literal, float(without_suffix())),
+        Literal::Bool | Literal::HugeInt | Literal::HugeUint | Literal::Malformed => (literal, 0),
+    }
+}

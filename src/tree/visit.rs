@@ -1,0 +1,152 @@
+//! Walking the tree. The children of each kind of node are listed here and nowhere else.
+
+use super::{ExprId, ExprKind, Loop, LoopKind, StmtId, StmtKind, Tree};
+
+/// A pass over the tree. Override a method to act on nodes, and call the `walk_` function to go on into them.
+///
+/// ```
+/// use essl::tree::{ExprId, ExprKind, Tree, Visitor, walk_expr};
+/// use essl::{Options, Stage};
+///
+/// struct Lookups(usize);
+///
+/// impl Visitor for Lookups {
+///     fn visit_expr(&mut self, tree: &Tree, id: ExprId) {
+///         if matches!(tree[id].kind, ExprKind::Builtin(function, _) if function.is_lookup()) {
+///             self.0 += 1;
+///         }
+///         walk_expr(self, tree, id);
+///     }
+/// }
+///
+/// let source = "uniform sampler2D t; void main() { gl_FragColor = texture2D(t, texture2D(t, vec2(0)).xy); }";
+/// let checked = essl::validate(source, &Options::new(Stage::Fragment));
+/// let mut lookups = Lookups(0);
+/// lookups.visit_tree(checked.valid().unwrap());
+/// assert_eq!(lookups.0, 2);
+/// ```
+pub trait Visitor {
+    /// Visits the initialisers of the globals, then the body of every function.
+    fn visit_tree(&mut self, tree: &Tree) {
+        for initializer in tree.globals.iter().filter_map(|&global| tree[global].initializer) {
+            self.visit_expr(tree, initializer);
+        }
+        for statement in tree.functions.iter().filter_map(|(_, function)| function.body).flat_map(|body| body.ids()) {
+            self.visit_stmt(tree, statement);
+        }
+    }
+
+    /// Visits a statement.
+    fn visit_stmt(&mut self, tree: &Tree, id: StmtId) {
+        walk_stmt(self, tree, id);
+    }
+
+    /// Visits an expression.
+    fn visit_expr(&mut self, tree: &Tree, id: ExprId) {
+        walk_expr(self, tree, id);
+    }
+}
+
+/// Visits the children of a statement.
+pub fn walk_stmt<V: Visitor + ?Sized>(visitor: &mut V, tree: &Tree, id: StmtId) {
+    tree.for_each_child(id, |child| match child {
+        Child::Stmt(child) => visitor.visit_stmt(tree, child),
+        Child::Expr(child) => visitor.visit_expr(tree, child),
+    });
+}
+
+/// Visits the operands of an expression.
+pub fn walk_expr<V: Visitor + ?Sized>(visitor: &mut V, tree: &Tree, id: ExprId) {
+    tree.for_each_operand(tree[id].kind, |operand| visitor.visit_expr(tree, operand));
+}
+
+/// A child of a statement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Child {
+    /// A statement.
+    Stmt(StmtId),
+    /// An expression.
+    Expr(ExprId),
+}
+
+impl Tree {
+    /// Calls `visit` with each child of a statement, in the order in which they first run.
+    pub fn for_each_child(&self, id: StmtId, mut visit: impl FnMut(Child)) {
+        let none = super::List::EMPTY;
+        let (before, head, bodies, after) = match self[id].kind {
+            StmtKind::Expr(expr) => (none, Some(expr), [none; 2], [None; 2]),
+            StmtKind::Declare(variable) => (none, self[variable].initializer, [none; 2], [None; 2]),
+            StmtKind::Return(value) => (none, value, [none; 2], [None; 2]),
+            StmtKind::Block(body) => (none, None, [body, none], [None; 2]),
+            StmtKind::If(condition, then, otherwise) => (none, Some(condition), [then, otherwise], [None; 2]),
+            StmtKind::Loop(Loop { kind: LoopKind::Do, initializer, condition, step, body }) => {
+                (initializer, None, [body, none], [step, condition])
+            }
+            StmtKind::Loop(Loop { kind: _, initializer, condition, step, body }) => {
+                (initializer, condition, [body, none], [step, None])
+            }
+            StmtKind::Switch(selector, cases) => {
+                visit(Child::Expr(selector));
+                for case in &self[cases] {
+                    for child in case.body.ids() {
+                        visit(Child::Stmt(child));
+                    }
+                }
+                return;
+            }
+            StmtKind::Break | StmtKind::Continue | StmtKind::Discard => return,
+        };
+        for (statements, expr) in [(before, head), (bodies[0], None), (bodies[1], after[0]), (none, after[1])] {
+            for child in statements.ids() {
+                visit(Child::Stmt(child));
+            }
+            if let Some(child) = expr {
+                visit(Child::Expr(child));
+            }
+        }
+    }
+
+    /// Calls `visit` with each operand of an expression, from left to right.
+    #[inline]
+    pub fn for_each_operand(&self, kind: ExprKind, mut visit: impl FnMut(ExprId)) {
+        match kind {
+            ExprKind::Constant(_) | ExprKind::Variable(_) => {}
+            ExprKind::Unary(_, a)
+            | ExprKind::PreStep(_, a)
+            | ExprKind::PostStep(_, a)
+            | ExprKind::Field(a, _)
+            | ExprKind::Swizzle(a, _)
+            | ExprKind::Length(a) => visit(a),
+            ExprKind::Binary(_, a, b)
+            | ExprKind::Logical(_, a, b)
+            | ExprKind::Assign(_, a, b)
+            | ExprKind::Comma(a, b)
+            | ExprKind::Index(a, b) => {
+                visit(a);
+                visit(b);
+            }
+            ExprKind::Conditional(a, b, c) => {
+                visit(a);
+                visit(b);
+                visit(c);
+            }
+            ExprKind::Construct(arguments) | ExprKind::Call(_, arguments) | ExprKind::Builtin(_, arguments) => {
+                for &argument in &self[arguments] {
+                    visit(argument);
+                }
+            }
+        }
+    }
+
+    /// The first part of an expression, itself included, that passes `test`.
+    pub fn find(&self, id: ExprId, mut test: impl FnMut(ExprId) -> bool) -> Option<ExprId> {
+        let (mut next, mut waiting) = (id, Vec::new());
+        while !test(next) {
+            let known = waiting.len();
+            self.for_each_operand(self[next].kind, |operand| waiting.push(operand));
+            waiting[known..].reverse();
+            next = waiting.pop()?;
+        }
+        Some(next)
+    }
+}

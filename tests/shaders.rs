@@ -1,0 +1,120 @@
+//! Runs every shader under `shaders/` against the expectations in its comments.
+//!
+//! ```glsl
+//! float x = 1;
+//! //        ^ error[type-mismatch] write `1.0`
+//! ```
+//!
+//! The first caret is under the start of a diagnostic on the nearest line of code above, and `//<-` stands for one in
+//! that line's first two columns. Any text after the rule must appear in the message, a label or the help.
+//! A shader gets exactly the diagnostics that it expects.
+//!
+//! A comment such as `// essl: timing secret=photo webgl2 extensions=none` sets the context.
+
+use essl::timing::{self, Finding, Secrets};
+use essl::{Diagnostic, Extension, Lines, Options, Rule, Spec, Stage};
+use pretty_assertions::assert_eq;
+use std::path::{Path, PathBuf};
+
+struct Expectation<'a> {
+    line: usize,
+    columns: std::ops::RangeInclusive<usize>,
+    /// `error[rule]`
+    code: &'a str,
+    words: &'a str,
+}
+
+fn shader_files(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths.into_iter().flat_map(|path| if path.is_dir() { shader_files(&path) } else { vec![path] }).collect()
+}
+
+fn all_shaders() -> Vec<(PathBuf, String)> {
+    let files = shader_files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders"));
+    files.into_iter().map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
+}
+
+fn expectations(source: &str) -> Vec<Expectation<'_>> {
+    let (mut found, mut line) = (Vec::new(), 0);
+    for (number, text) in (1..).zip(source.lines()) {
+        let comment = text.trim_start().strip_prefix("//").unwrap_or_default().trim_start();
+        let (columns, rest) = match (comment.strip_prefix("<-"), text.find('^')) {
+            (Some(rest), _) => (1..=2, rest),
+            (_, Some(at)) if comment.starts_with('^') => (at + 1..=at + 1, comment.trim_start_matches('^')),
+            _ => {
+                line = number;
+                continue;
+            }
+        };
+        let (code, words) = rest.trim().split_once(' ').unwrap_or((rest.trim(), ""));
+        found.push(Expectation { line, columns, code, words });
+    }
+    found
+}
+
+fn diagnose(path: &Path, source: &str) -> Vec<Diagnostic> {
+    let mut options = Options::new(if path.extension().unwrap() == "vert" { Stage::Vertex } else { Stage::Fragment });
+    let (mut with_timing, mut names) = (false, Vec::new());
+    for setting in source.lines().filter_map(|line| line.strip_prefix("// essl:")).flat_map(str::split_whitespace) {
+        match setting.split_once('=').unwrap_or((setting, "")) {
+            ("timing", "") => with_timing = true,
+            ("secret", name) => names.push(name),
+            ("webgl1", "") => options.spec = Some(Spec::WebGl1),
+            ("webgl2", "") => options.spec = Some(Spec::WebGl2),
+            ("extensions", list) => {
+                let names = list.split(',').filter(|&name| name != "none");
+                options.extensions = names.map(|name| Extension::from_webgl_name(name).unwrap()).collect();
+            }
+            _ => panic!("{}: unknown setting {setting}", path.display()),
+        }
+    }
+    let checked = essl::validate(source, &options);
+    let mut diagnostics = checked.diagnostics().to_vec();
+    if let Some(tree) = checked.valid().filter(|_| with_timing) {
+        let secrets = if names.is_empty() { Secrets::all(tree) } else { Secrets::named(tree, names).unwrap() };
+        diagnostics.extend(timing::check(tree, &secrets).iter().map(Finding::diagnostic));
+    }
+    diagnostics
+}
+
+fn disagreements(path: &Path, source: &str) -> Vec<String> {
+    let (lines, mut expected, mut faults) = (Lines::new(source), expectations(source), Vec::new());
+    for diagnostic in diagnose(path, source) {
+        let (at, code) =
+            (lines.position(diagnostic.span.start), format!("{}[{}]", diagnostic.severity.name(), diagnostic.rule));
+        let labels = diagnostic.related.iter().map(|label| &label.message);
+        let texts: Vec<_> = [&diagnostic.message].into_iter().chain(labels).chain(&diagnostic.help).collect();
+        let matching = expected.iter().position(|wanted| {
+            (wanted.line, wanted.code) == (at.line, &code)
+                && wanted.columns.contains(&at.column)
+                && texts.iter().any(|text| text.contains(wanted.words))
+        });
+        match matching {
+            Some(index) => _ = expected.remove(index),
+            None => faults.push(format!("{}:{}:{}: unexpected {code} {texts:?}", path.display(), at.line, at.column)),
+        }
+    }
+    faults.extend(
+        expected
+            .iter()
+            .map(|wanted| format!("{}:{}: missing {} {}", path.display(), wanted.line, wanted.code, wanted.words)),
+    );
+    faults
+}
+
+#[test]
+fn each_shader_gets_the_diagnostics_that_it_expects() {
+    let faults: Vec<_> = all_shaders().iter().flat_map(|(path, source)| disagreements(path, source)).collect();
+    assert_eq!(faults, [""; 0]);
+}
+
+#[test]
+#[ignore = "the shaders for each rule are not written yet"]
+fn every_rule_has_a_shader_that_breaks_it() {
+    let shaders = all_shaders();
+    let codes: Vec<_> = shaders.iter().flat_map(|(_, source)| expectations(source)).map(|wanted| wanted.code).collect();
+    let untested: Vec<_> =
+        Rule::ALL.iter().filter(|rule| !codes.iter().any(|code| code.ends_with(&format!("[{rule}]")))).collect();
+    assert_eq!(untested, [&Rule::Syntax; 0]);
+}
