@@ -14,11 +14,13 @@ mod declaration;
 mod expression;
 mod function;
 mod layout;
+mod loops;
 mod operator;
 mod outputs;
 mod qualifier;
 mod scope;
 mod statement;
+mod switch;
 mod types;
 
 use crate::diagnostic::{Diagnostic, Report, Rule};

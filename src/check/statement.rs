@@ -7,9 +7,8 @@ use crate::language::keyword::Keyword;
 use crate::options::Stage;
 use crate::preprocess::{Kind, Token};
 use crate::source::Span;
-use crate::syntax::{Expression, LoopHead, Node, Statement, StatementId};
-use crate::tree::{Case, ExprId, ExprKind, FunctionId, List, Loop, LoopKind, Stmt, StmtKind, Type, VariableId};
-use std::collections::HashMap;
+use crate::syntax::{Expression, Node, Statement, StatementId};
+use crate::tree::{ExprId, FunctionId, List, Stmt, StmtKind, Type, VariableId};
 
 /// What is known about the place in the current function.
 #[derive(Default)]
@@ -20,17 +19,17 @@ pub struct Body {
     /// Statements around this place, as written.
     nesting: u32,
     /// Nodes above this place in Chromium's tree, less the root. It is these that `expression_depth` counts.
-    ancestors: u32,
+    pub ancestors: u32,
     /// Whether a constant condition turns this code off, and if so whether it has been found too deep.
     turned_off: Option<bool>,
-    loops: u32,
-    switches: u32,
+    pub loops: u32,
+    pub switches: u32,
     /// The `break`s of the innermost loop or switch, and the `return`s of the shader, so far.
-    breaks: u32,
-    returns: u32,
+    pub breaks: u32,
+    pub returns: u32,
     returns_value: bool,
     /// Loops without an exit whose condition is a variable that starts as `true`.
-    suspect_loops: Vec<(VariableId, Span)>,
+    pub suspect_loops: Vec<(VariableId, Span)>,
 }
 
 impl Checker<'_> {
@@ -48,7 +47,7 @@ impl Checker<'_> {
     }
 
     /// Checks a statement, or the contents of a block, `levels` deeper in the tree but in the same scope.
-    fn nested(&mut self, id: StatementId, levels: u32) -> List<Stmt> {
+    pub(super) fn nested(&mut self, id: StatementId, levels: u32) -> List<Stmt> {
         let start = self.statements.len();
         self.body.ancestors += levels;
         match self.syntax.statements[id] {
@@ -61,7 +60,7 @@ impl Checker<'_> {
         self.tree.statements.extend(self.statements.drain(start..))
     }
 
-    fn scoped(&mut self, id: StatementId, levels: u32) -> List<Stmt> {
+    pub(super) fn scoped(&mut self, id: StatementId, levels: u32) -> List<Stmt> {
         self.scopes.open();
         let statements = self.nested(id, levels);
         self.scopes.close();
@@ -168,161 +167,6 @@ impl Checker<'_> {
         let outer = self.body.turned_off.replace(false);
         let statements = self.scoped(id, 1);
         if std::mem::replace(&mut self.body.turned_off, outer) == Some(true) { List::EMPTY } else { statements }
-    }
-
-    fn loop_statement(&mut self, syntax: &LoopHead, body: StatementId) -> StmtKind {
-        let keyword = self.token(syntax.keyword);
-        let (outer_breaks, returns, indices) =
-            (std::mem::take(&mut self.body.breaks), self.body.returns, self.body.loop_indices.len());
-        self.body.loops += 1;
-        self.scopes.open();
-        let do_body = (keyword.kind == Kind::Keyword(Keyword::Do)).then(|| self.scoped(body, 2));
-        let mut repeat = self.loop_head(syntax);
-        repeat.body = do_body.unwrap_or_else(|| self.nested(body, 2));
-        self.scopes.close();
-        self.body.loops -= 1;
-        self.body.loop_indices.truncate(indices);
-        if std::mem::replace(&mut self.body.breaks, outer_breaks) == 0
-            && self.body.returns == returns
-            && do_body.is_none()
-        {
-            self.check_can_end(repeat.condition, keyword.span);
-        }
-        StmtKind::Loop(repeat)
-    }
-
-    #[inline(never)]
-    fn loop_head(&mut self, syntax: &LoopHead) -> Loop {
-        let (keyword, start) = (self.token(syntax.keyword), self.statements.len());
-        self.body.ancestors += 1;
-        syntax.initializer.inspect(|&initializer| self.statement(initializer));
-        let condition = syntax.condition.map(|condition| self.loop_condition(condition));
-        let step = syntax.step.map(|step| self.full_expression(step, 0));
-        self.body.ancestors -= 1;
-        let kind = match keyword.kind {
-            Kind::Keyword(Keyword::Do) => LoopKind::Do,
-            Kind::Keyword(Keyword::While) => LoopKind::While,
-            _ => LoopKind::For,
-        };
-        let initializer = self.tree.statements.extend(self.statements.drain(start..));
-        let head = Loop { kind, initializer, condition, step, body: List::EMPTY };
-        if self.is_es100() {
-            let index = self.check_restricted_loop(&head, keyword.span);
-            self.body.loop_indices.extend(index);
-        }
-        head
-    }
-
-    fn loop_condition(&mut self, id: StatementId) -> ExprId {
-        let start = self.statements.len();
-        let condition = match self.syntax.statements[id] {
-            Statement::Expression(expression) => self.full_expression(expression, 0),
-            _ => {
-                self.statement(id);
-                let [Stmt { kind: StmtKind::Declare(variable), span }] = self.statements[start..] else {
-                    return self.invalid(Span::default());
-                };
-                let target = self.reference(variable, self.tree[variable].span);
-                match self.tree[variable]
-                    .initializer
-                    .filter(|&value| !self.tree[target].is_const && self.tree[value].ty == self.tree[target].ty)
-                {
-                    Some(value) => {
-                        self.tree[variable].initializer = None;
-                        self.assign(Token { kind: Kind::Assign, value: 0, span }, None, target, value)
-                    }
-                    None => target,
-                }
-            }
-        };
-        self.expect_type(condition, Type::BOOL);
-        condition
-    }
-
-    /// Chromium rejects a loop without `break` or `return` whose condition is plainly always true.
-    fn check_can_end(&mut self, condition: Option<ExprId>, keyword: Span) {
-        let starts_true =
-            |id: VariableId| self.tree[id].initializer.and_then(|value| self.known_condition(value)) == Some(true);
-        match condition.map(|id| (self.tree[id].kind, self.known_condition(id))) {
-            None | Some((_, Some(true))) => self.infinite_loop(keyword),
-            Some((ExprKind::Variable(id), _)) if starts_true(id) => self.body.suspect_loops.push((id, keyword)),
-            Some(_) => {}
-        }
-    }
-
-    pub(super) fn check_constant_loops(&mut self) {
-        for (variable, keyword) in std::mem::take(&mut self.body.suspect_loops) {
-            if !self.tree[variable].is_written {
-                self.infinite_loop(keyword);
-            }
-        }
-    }
-
-    fn infinite_loop(&mut self, keyword: Span) {
-        // Appendix A has already refused it.
-        if !self.is_es100() {
-            self.error(
-                Rule::InfiniteLoop,
-                keyword,
-                "this loop never ends: its condition is always true, and it has no `break` or `return`",
-            );
-        }
-    }
-
-    fn switch_statement(&mut self, selector: Expression, body: StatementId) -> StmtKind {
-        let selector = self.full_expression(selector, 1);
-        let is_integer = self.tree[selector].ty.is_integer() || self.expect_type(selector, Type::INT);
-        let Statement::Block(_, items) = self.syntax.statements[body] else { return StmtKind::Expr(selector) };
-        let is_label = |&id: &StatementId| matches!(self.syntax.statements[id], Statement::Case(..));
-        let groups: Vec<_> = self.syntax.statement_lists[items].chunk_by(|_, next| !is_label(next)).collect();
-        let (outer_breaks, mut cases, mut seen) = (self.body.breaks, Vec::new(), HashMap::new());
-        self.scopes.open();
-        (self.body.switches, self.body.ancestors) = (self.body.switches + 1, self.body.ancestors + 2);
-        for (number, &group) in groups.iter().enumerate() {
-            let ty = if is_integer { self.tree[selector].ty } else { Type::Error };
-            let case = self.case_label(group, ty, number + 1 == groups.len(), &mut seen, self.tree[selector].span);
-            let start = self.statements.len();
-            group[usize::from(case.is_some())..].iter().for_each(|&item| self.statement(item));
-            let body = self.tree.statements.extend(self.statements.drain(start..));
-            cases.extend(case.map(|case| Case { body, ..case }));
-        }
-        (self.body.switches, self.body.ancestors, self.body.breaks) =
-            (self.body.switches - 1, self.body.ancestors - 2, outer_breaks);
-        self.scopes.close();
-        StmtKind::Switch(selector, self.tree.cases.extend(cases))
-    }
-
-    /// Checks the label that should start `group`.
-    #[inline(never)]
-    fn case_label(
-        &mut self,
-        group: &[StatementId],
-        ty: Type,
-        is_last: bool,
-        seen: &mut HashMap<Option<u32>, Span>,
-        selector: Span,
-    ) -> Option<Case> {
-        let counts = |&id: &StatementId| !matches!(self.syntax.statements[id], Statement::Precision(..));
-        let Statement::Case(keyword, value) = self.syntax.statements[group[0]] else {
-            if group.iter().any(counts) {
-                self.error(Rule::InvalidSwitch, selector, "this `switch` has a statement before its first label");
-            }
-            return None;
-        };
-        let span = self.span(keyword);
-        if is_last && !group[1..].iter().any(counts) {
-            self.error(Rule::InvalidSwitch, span, "the last label of a `switch` needs a statement after it")
-                .help("add `break;`");
-        }
-        let value = value.map(|value| self.full_expression(value, 1));
-        let label = value
-            .and_then(|value| self.expect_type(value, ty).then(|| self.constant_integer(value, "a case's label"))?);
-        if label.is_some() == value.is_some()
-            && let Some(first) = seen.insert(label.map(|label| label.bits()), span)
-        {
-            self.error(Rule::InvalidSwitch, span, "this label appears twice").label(first, "first here");
-        }
-        Some(Case { label, body: List::EMPTY, span })
     }
 
     fn return_statement(&mut self, keyword: Span, value: Option<Expression>) {
