@@ -54,15 +54,9 @@ impl Checker<'_> {
             Some(length) => self.tree.array_of(row.element, length(&device).max(1) as u32),
             None if builtin == BuiltinVariable::DepthRange => {
                 let (ty, precision) = (row.element, Some(Precision::High));
-                let field = |name| Field {
-                    name: self.tree.names.intern(name),
-                    ty,
-                    precision,
-                    row_major: false,
-                    span,
-                    offset: 0,
-                };
-                let fields = ["near", "far", "diff"].map(field).to_vec();
+                let names = const { [Name::fixed("near"), Name::fixed("far"), Name::fixed("diff")] };
+                let fields =
+                    names.map(|name| Field { name, ty, precision, row_major: false, span, offset: 0 }).to_vec();
                 Type::Struct(self.add_struct(
                     Some(const { Name::fixed("gl_DepthRangeParameters") }),
                     fields,

@@ -20,6 +20,9 @@ const OTHER_WORDS: &[&str] = &[
     "GL_ES",
     "GL_FRAGMENT_PRECISION_HIGH",
     "gl_DepthRangeParameters",
+    "near",
+    "far",
+    "diff",
 ];
 
 const FIRST_FUNCTION: usize = WORD_COUNT;
