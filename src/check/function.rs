@@ -7,8 +7,18 @@ use crate::language::signature_key;
 use crate::preprocess::Token;
 use crate::source::Span;
 use crate::syntax::{Parameter, Prototype, StatementId};
-use crate::tree::{Direction, Function, FunctionId, List, Name, Storage, Tree, Type, Variable, VariableId};
+use crate::tree::{Builtin, Direction, Function, FunctionId, List, Name, Storage, Tree, Type, Variable, VariableId};
 use std::collections::{HashMap, HashSet};
+
+/// Chromium files these names under a later version or an extension, and so lets GLSL ES 3.00 define them again.
+const REDEFINABLE: [Builtin; 6] = [
+    Builtin::Mix,
+    Builtin::Texture,
+    Builtin::TextureLod,
+    Builtin::TextureGrad,
+    Builtin::TextureSize,
+    Builtin::TexelFetch,
+];
 
 #[derive(Default)]
 pub struct Functions {
@@ -167,9 +177,16 @@ impl Checker<'_> {
             let is_offered = overload.availability.extension.is_none_or(|extension| extensions.contains(extension));
             self.has_overload(overload) && is_offered && (overload.key == key || !self.is_es100())
         });
-        if clashes {
-            self.error(Rule::Redefinition, name.span, format!("`{}` is a built-in function", builtin.name()))
-                .help("choose another name");
+        if !clashes {
+            return;
+        }
+        let message = format!("`{}` is a built-in function", builtin.name());
+        if self.is_es100() || !REDEFINABLE.contains(&builtin) {
+            self.error(Rule::Redefinition, name.span, message).help("choose another name");
+        } else {
+            self.report
+                .warning(Rule::Redefinition, name.span, message)
+                .help("Chromium accepts this, but GLSL ES 3.00 does not: choose another name");
         }
     }
 
