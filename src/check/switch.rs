@@ -4,13 +4,14 @@ use super::Checker;
 use crate::diagnostic::Rule;
 use crate::source::Span;
 use crate::syntax::{Expression, Statement, StatementId};
-use crate::tree::{Case, List, StmtKind, Type};
+use crate::tree::{Case, List, Stmt, StmtKind, Type};
 use std::collections::HashMap;
 
 impl Checker<'_> {
     pub(super) fn switch_statement(&mut self, selector: Expression, body: StatementId) -> StmtKind {
         let selector = self.full_expression(selector, 1);
         let is_integer = self.tree[selector].ty.is_integer() || self.expect_type(selector, Type::INT);
+        let ty = if is_integer { self.tree[selector].ty } else { Type::Error };
         let Statement::Block(_, items) = self.syntax.statements[body] else { return StmtKind::Expr(selector) };
         let is_label = |&id: &StatementId| matches!(self.syntax.statements[id], Statement::Case(..));
         let groups: Vec<_> = self.syntax.statement_lists[items].chunk_by(|_, next| !is_label(next)).collect();
@@ -18,10 +19,18 @@ impl Checker<'_> {
         self.scopes.open();
         (self.body.switches, self.body.ancestors) = (self.body.switches + 1, self.body.ancestors + 2);
         for (number, &group) in groups.iter().enumerate() {
-            let ty = if is_integer { self.tree[selector].ty } else { Type::Error };
-            let case = self.case_label(group, ty, number + 1 == groups.len(), &mut seen, self.tree[selector].span);
-            let start = self.statements.len();
-            group[usize::from(case.is_some())..].iter().for_each(|&item| self.statement(item));
+            let case = self.case_label(group[0], ty, &mut seen);
+            let (start, mut is_empty) = (self.statements.len(), true);
+            for &item in &group[usize::from(case.is_some())..] {
+                let before = self.statements.len();
+                self.statement(item);
+                is_empty &= self.vanishes(item, &self.statements[before..]);
+            }
+            match case {
+                None if !is_empty => self.statement_before_labels(self.tree[selector].span),
+                Some(case) if is_empty && number + 1 == groups.len() => self.empty_last_label(case.span),
+                _ => {}
+            }
             let body = self.tree.statements.extend(self.statements.drain(start..));
             cases.extend(case.map(|case| Case { body, ..case }));
         }
@@ -31,28 +40,11 @@ impl Checker<'_> {
         StmtKind::Switch(selector, self.tree.cases.extend(cases))
     }
 
-    /// Checks the label that should start `group`.
+    /// `None` for a statement that is no label.
     #[inline(never)]
-    fn case_label(
-        &mut self,
-        group: &[StatementId],
-        ty: Type,
-        is_last: bool,
-        seen: &mut HashMap<Option<u32>, Span>,
-        selector: Span,
-    ) -> Option<Case> {
-        let counts = |&id: &StatementId| !matches!(self.syntax.statements[id], Statement::Precision(..));
-        let Statement::Case(keyword, value) = self.syntax.statements[group[0]] else {
-            if group.iter().any(counts) {
-                self.error(Rule::InvalidSwitch, selector, "this `switch` has a statement before its first label");
-            }
-            return None;
-        };
+    fn case_label(&mut self, id: StatementId, ty: Type, seen: &mut HashMap<Option<u32>, Span>) -> Option<Case> {
+        let Statement::Case(keyword, value) = self.syntax.statements[id] else { return None };
         let span = self.span(keyword);
-        if is_last && !group[1..].iter().any(counts) {
-            self.error(Rule::InvalidSwitch, span, "the last label of a `switch` needs a statement after it")
-                .help("add `break;`");
-        }
         let value = value.map(|value| self.full_expression(value, 1));
         let label = value
             .and_then(|value| self.expect_type(value, ty).then(|| self.constant_integer(value, "a case's label"))?);
@@ -62,5 +54,30 @@ impl Checker<'_> {
             self.error(Rule::InvalidSwitch, span, "this label appears twice").label(first, "first here");
         }
         Some(Case { label, body: List::EMPTY, span })
+    }
+
+    /// Whether Chromium drops a statement, which was checked as `checked`, before it looks at the labels.
+    fn vanishes(&self, id: StatementId, checked: &[Stmt]) -> bool {
+        match (self.syntax.statements[id], checked) {
+            (Statement::If(_, _, then, otherwise), &[Stmt { kind: StmtKind::If(condition, yes, no), .. }]) => {
+                match self.known_condition(condition) {
+                    Some(true) => self.vanishes(then, &self.tree[yes]),
+                    Some(false) => otherwise.is_none_or(|otherwise| self.vanishes(otherwise, &self.tree[no])),
+                    None => false,
+                }
+            }
+            (statement, _) => matches!(statement, Statement::Precision(..)),
+        }
+    }
+
+    #[cold]
+    fn statement_before_labels(&mut self, selector: Span) {
+        self.error(Rule::InvalidSwitch, selector, "this `switch` has a statement before its first label");
+    }
+
+    #[cold]
+    fn empty_last_label(&mut self, label: Span) {
+        self.error(Rule::InvalidSwitch, label, "the last label of a `switch` needs a statement after it")
+            .help("add `break;`");
     }
 }
