@@ -8,7 +8,7 @@ use crate::diagnostic::Rule;
 use crate::options::Stage;
 use crate::preprocess::{Kind, Token};
 use crate::source::Span;
-use crate::syntax::{Declarator, TypeId};
+use crate::syntax::{Declarator, TokenId, TypeId};
 use crate::tree::{
     BuiltinVariable, ExprId, ExprKind, Interpolation, List, ScalarType, StmtKind, Storage, Type, Variable,
 };
@@ -31,14 +31,21 @@ impl Checker<'_> {
         if qualifiers.layout.is_some() {
             self.check_variable_layout(storage, specified.element, &qualifiers, declarators);
         }
-        if declarators.is_empty() {
+        if specified.size.is_some() && self.lacks_first_name(declarators) {
             self.sized_type(specified.element, specified.size, specified.span);
-        } else if storage != Storage::Uniform && self.tree.has_sampler(specified.element) {
+        }
+        if !declarators.is_empty() && storage != Storage::Uniform && self.tree.has_sampler(specified.element) {
             self.error(Rule::InvalidType, specified.span, "only a uniform or a parameter can hold a sampler");
         }
         for &declarator in &self.syntax.declarators[declarators] {
             self.declarator(declarator, specified, storage, &qualifiers);
         }
+    }
+
+    /// The grammar lets any declaration leave out its first name, as `float;` and `float, a;` do.
+    pub(super) fn lacks_first_name(&self, declarators: List<Declarator>) -> bool {
+        let follows_comma = |first: &Declarator| self.token(TokenId::new(first.name.index() - 1)).kind == Kind::Comma;
+        self.syntax.declarators[declarators].first().is_none_or(follows_comma)
     }
 
     #[inline]
@@ -210,10 +217,11 @@ impl Checker<'_> {
             _ => ("this variable", &["num_views"]),
         };
         self.restrict_layout(qualifiers, owner, allowed);
+        let places = declarators.len() + usize::from(self.lacks_first_name(declarators));
         let slots = i64::from(ty.shape().map_or(1, |shape| shape.columns));
         let limit = self.options.device.max_vertex_attribs;
         let problem = match (ids.location, storage) {
-            (Some(_), _) if declarators.len() > 1 => "a location can be given to only one variable".into(),
+            (Some(_), _) if places > 1 => "a location can be given to only one variable".into(),
             (Some(_), Storage::Output) if ids.repeats_location => "an output can have only one location".into(),
             (Some(location), Storage::Input) if first.is_some() && i64::from(location) + slots > limit.into() => {
                 format!("this input does not fit in the device's {limit} attribute locations")

@@ -7,7 +7,7 @@ use crate::language::keyword::Keyword;
 use crate::options::Stage;
 use crate::preprocess::{Kind, Token};
 use crate::source::Span;
-use crate::syntax::{Expression, Node, Statement, StatementId};
+use crate::syntax::{Expression, Statement, StatementId};
 use crate::tree::{ExprId, FunctionId, List, Stmt, StmtKind, Type, VariableId};
 
 /// What is known about the place in the current function.
@@ -86,6 +86,10 @@ impl Checker<'_> {
             Statement::UniformBlock(ty, instance) => self.uniform_block(ty, instance),
             Statement::Defaults(qualifiers) => self.default_layout(qualifiers),
             Statement::Expression(expression) => self.expression_statement(expression),
+            Statement::Ambiguous(name, declaration, expression) => match self.scopes.find(self.token(name).name()) {
+                Symbol::Struct(_) => self.statement(declaration),
+                _ => self.expression_statement(expression),
+            },
             Statement::Empty(token) => self.check_depth(0, self.span(token)),
             Statement::Case(keyword, _) => {
                 self.error(Rule::InvalidSwitch, self.span(keyword), "a label must be directly inside a `switch`");
@@ -137,12 +141,6 @@ impl Checker<'_> {
     }
 
     fn expression_statement(&mut self, expression: Expression) {
-        // `S;` declares nothing, as `float;` does.
-        if let [Node::Name(name)] = self.syntax.nodes[expression]
-            && matches!(self.scopes.find(self.token(name).name()), Symbol::Struct(_))
-        {
-            return;
-        }
         let id = self.full_expression(expression, 0);
         if matches!(self.tree.element(self.tree[id].ty), Type::Struct(ty) if self.tree[ty].is_block) {
             self.error(Rule::InvalidType, self.tree[id].span, "a block is not a value: select one of its members");

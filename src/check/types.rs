@@ -195,9 +195,7 @@ impl Checker<'_> {
             let Statement::Declaration(ty, declarators) = self.syntax.statements[member] else { continue };
             let qualifiers = self.qualifiers(self.syntax.types[ty].qualifiers, false);
             let (row_major, specified) = (row_major(self, &qualifiers), self.specified_type(ty, &qualifiers));
-            // The grammar lets the first name of any declaration be left out.
-            let first = self.syntax.declarators[declarators][0].name;
-            if self.token(TokenId::new(first.index() - 1)).kind == Kind::Comma {
+            if self.lacks_first_name(declarators) {
                 self.error(Rule::Syntax, specified.span, "expected a name after this type");
             }
             for &declarator in &self.syntax.declarators[declarators] {

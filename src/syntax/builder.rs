@@ -5,7 +5,7 @@ use crate::language::Type;
 
 pub struct Builder<'a> {
     pub syntax: Syntax,
-    tokens: &'a [Token],
+    pub tokens: &'a [Token],
     /// The items of the sequences that are still open, innermost last.
     items: Vec<StatementId>,
     /// Operators that wait for their right operand, with their precedence.
@@ -50,6 +50,15 @@ impl<'a> Builder<'a> {
     #[inline]
     pub fn statement(&mut self, statement: Statement) -> StatementId {
         self.syntax.statements.push(statement)
+    }
+
+    #[inline]
+    pub fn expression_statement(&mut self, expression: Expression) -> StatementId {
+        let statement = match self.as_declaration(expression) {
+            Some((name, declaration)) => Statement::Ambiguous(name, declaration, expression),
+            None => Statement::Expression(expression),
+        };
+        self.statement(statement)
     }
 
     pub fn first_item(&mut self, item: StatementId) -> Mark {
@@ -152,10 +161,6 @@ impl<'a> Builder<'a> {
 
     pub fn declaration(&mut self, Started(ty, first): Started) -> StatementId {
         self.statement(Statement::Declaration(ty, self.syntax.declarators.since(first)))
-    }
-
-    pub fn bare_declaration(&mut self, ty: TypeId) -> StatementId {
-        self.statement(Statement::Declaration(ty, List::EMPTY))
     }
 
     pub fn uniform_block(

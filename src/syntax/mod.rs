@@ -2,6 +2,7 @@
 //!
 //! An expression is a run of nodes in postfix order, so reading one takes a loop and a stack, however deep it is.
 
+mod ambiguous;
 mod builder;
 mod repair;
 
@@ -91,6 +92,8 @@ pub enum Statement {
     /// `layout(std140) uniform;`
     Defaults(List<Qualifier>),
     Expression(Expression),
+    /// `S;` or `S[2], a;`: the declaration if its first name is a struct's, and otherwise the expression.
+    Ambiguous(TokenId, StatementId, Expression),
     Empty(TokenId),
     Block(TokenId, List<StatementId>),
     If(TokenId, Expression, StatementId, Option<StatementId>),
