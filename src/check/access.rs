@@ -103,7 +103,8 @@ impl Checker<'_> {
         self.tree.exprs.push(expr)
     }
 
-    pub(super) fn method(&mut self, name: Token, close: Span) -> ExprId {
+    pub(super) fn method(&mut self, name: Token, arguments: usize, close: Span) -> ExprId {
+        self.operands.truncate(self.operands.len() - arguments);
         let base = self.pop();
         let ty = self.tree[base].ty;
         if ty == Type::Error || !self.require_es300(name.span, "a method call") {
@@ -114,6 +115,9 @@ impl Checker<'_> {
             self.error(Rule::InvalidField, name.span, message)
                 .help("the only method is `length()`, and only arrays have it");
             return self.invalid(close);
+        }
+        if arguments > 0 {
+            return self.reject(Rule::InvalidField, name.span.to(close), "`length` takes no arguments");
         }
         let expr = Expr { is_const: true, precision: None, ..self.derive(ExprKind::Length(base), Type::INT, close) };
         if self.note_length_of(base) || expr.has_effects {

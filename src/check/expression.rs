@@ -24,7 +24,9 @@ impl Checker<'_> {
                 Node::Postfix(operator) => self.unary(self.token(operator), true),
                 Node::Operator(operator) => self.operator(self.token(operator)),
                 Node::Field(name) => self.field(self.token(name)),
-                Node::Method(name, close) => self.method(self.token(name), self.span(close)),
+                Node::Method { name, arguments, close } => {
+                    self.method(self.token(name), arguments as usize, self.span(close))
+                }
                 Node::Index(close) => {
                     let (index, base) = (self.pop(), self.pop());
                     self.index(base, index, self.span(close))

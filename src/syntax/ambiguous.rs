@@ -56,7 +56,7 @@ impl Builder<'_> {
         match node {
             Node::Name(_) | Node::Literal(_) => 0,
             Node::Group(..) | Node::Prefix(_) | Node::Postfix(_) | Node::Field(_) | Node::IndexedName(..) => 1,
-            Node::Method(..) => 1,
+            Node::Method { arguments, .. } => 1 + arguments,
             Node::Operator(operator) if self.tokens[operator.index()].kind == Kind::Question => 3,
             Node::Operator(_) | Node::Index(_) => 2,
             Node::Call { arguments, brackets, .. } => arguments + u32::from(brackets == Brackets::Sized),

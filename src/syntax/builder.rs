@@ -214,6 +214,16 @@ impl<'a> Builder<'a> {
         append(&mut self.syntax.nodes, length.flatten().or(arguments.map(|(first, _)| first)), node)
     }
 
+    pub fn method(
+        &mut self,
+        base: Expression,
+        name: TokenId,
+        arguments: Option<(Expression, u32)>,
+        close: TokenId,
+    ) -> Expression {
+        self.extend(base, Node::Method { name, arguments: arguments.map_or(0, |(_, count)| count), close })
+    }
+
     pub fn array_call(
         &mut self,
         callee: TokenId,

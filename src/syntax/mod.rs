@@ -57,8 +57,12 @@ pub enum Node {
     /// Takes two operands, or three for `?`.
     Operator(TokenId),
     Field(TokenId),
-    /// The name and the `)`.
-    Method(TokenId, TokenId),
+    /// The value that has the method is the operand before the arguments.
+    Method {
+        name: TokenId,
+        arguments: u32,
+        close: TokenId,
+    },
     /// The `]`.
     Index(TokenId),
     /// The name and the `]`. The index is its only operand.
