@@ -1,11 +1,14 @@
 //! Uniform blocks (GLSL ES 3.00 section 4.3.7).
 
 use super::Checker;
+use super::qualifier::Qualifiers;
 use super::scope::Symbol;
 use super::types::Specified;
 use crate::diagnostic::Rule;
 use crate::language::keyword::Qualifier as Word;
+use crate::options::Stage;
 use crate::preprocess::{Kind, Token};
+use crate::source::Span;
 use crate::syntax::{Declarator, TypeId};
 use crate::tree::{List, Storage, StructId, Type, UniformBlock, Variable, VariableId};
 
@@ -25,8 +28,7 @@ impl Checker<'_> {
         let row_major = qualifiers.layout_ids().row_major.unwrap_or(self.row_major);
         let fields =
             self.fields(specifier.definition.map_or(List::EMPTY, |(_, members)| members), |checker, member| {
-                let storage = member.storage.filter(|&(word, _)| word != Word::Uniform).map(|(_, span)| span);
-                checker.forbid_qualifier(storage.or(member.invariant).or(member.of_varying()), "a member of a block");
+                checker.forbid_qualifier(checker.foreign_to_block(member), "a member of a block");
                 checker.restrict_layout(
                     member,
                     "a member of a block",
@@ -38,7 +40,10 @@ impl Checker<'_> {
             self.error(Rule::InvalidType, field.span, "a block cannot hold a sampler");
         }
         let members = self.add_struct(Some(name.name()), fields, true, name.span);
-        self.check_not_reserved(name);
+        // Later versions let a shader declare this block, and Chromium lets the name through in all of them.
+        if self.text(name.name()) != "gl_PerVertex" {
+            self.check_not_reserved(name);
+        }
         self.declare(name.name(), name.span, Symbol::Block(members));
 
         let variables = match self.syntax.declarators[instance] {
@@ -46,6 +51,16 @@ impl Checker<'_> {
             _ => self.block_members(members),
         };
         self.tree.blocks.push(UniformBlock { members, variables });
+    }
+
+    /// A qualifier that a member cannot have. Chromium ignores `flat out` and the like, which a block of varyings can have.
+    fn foreign_to_block(&self, member: &Qualifiers) -> Option<Span> {
+        let varying = if self.dialect.stage == Stage::Vertex { Word::Out } else { Word::In };
+        member.invariant.or(match (member.storage, member.of_varying()) {
+            (None | Some((Word::Uniform, _)), interpolation) => interpolation,
+            (Some((word, _)), Some(_)) if word == varying => None,
+            (Some((_, span)), _) => Some(span),
+        })
     }
 
     fn block_instance(&mut self, members: StructId, instance: Declarator) -> VariableId {
