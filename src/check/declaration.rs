@@ -22,6 +22,7 @@ impl Checker<'_> {
             return self.make_invariant(token, &qualifiers);
         }
         let (storage, specified) = (self.variable_storage(&qualifiers), self.specified_type(id, &qualifiers));
+        self.check_depth(1, specified.span);
         if specified.size.is_some() {
             self.require_es300(specified.span, "a size after the type, and not after the name,");
         }

@@ -144,8 +144,8 @@ impl Checker<'_> {
                 "names that start with `webgl_` or `_webgl_` are reserved"
             }
             // These could collide with the translation of another name.
-            [b'_', b'u' | b'b', ..] if text.len() >= 1022 => {
-                "names that start with `_u` or `_b` must be under 1,022 characters"
+            [b'_', b'u' | b'b', ..] if text.len() > 1022 => {
+                "names that start with `_u` or `_b` can have at most 1,022 characters"
             }
             _ if text.windows(2).any(|pair| pair == b"__") => "names that contain `__` are reserved",
             _ => return,

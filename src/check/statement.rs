@@ -128,7 +128,7 @@ impl Checker<'_> {
     }
 
     #[inline]
-    fn check_depth(&mut self, below: u32, span: Span) {
+    pub(super) fn check_depth(&mut self, below: u32, span: Span) {
         // A depth sticks at the largest value that a node can store.
         let limit = self.options.limits.expression_depth.min(u32::from(u16::MAX) - 1);
         if self.body.ancestors + below >= limit {

@@ -84,7 +84,7 @@ settings! {
         /// Fields of one struct or block.
         struct_fields = 16_383,
         /// Bytes of any one variable.
-        variable_bytes = 2 << 30,
+        variable_bytes = (2 << 30) - 1,
         /// Bytes of one variable that is neither a uniform, an attribute nor a fragment output.
         private_variable_bytes = (64 << 10) - 1,
         /// Bytes of all such variables, and of all constructed values, together.
