@@ -125,10 +125,6 @@ impl Names {
         (0..self.entries.len() as u32).map(Name)
     }
 
-    pub(crate) fn intern(&mut self, text: &str) -> Name {
-        self.intern_prefix(text, text.len())
-    }
-
     /// Interns `rest[..length]`. Seeing the text after the name lets its head be read in one load.
     #[inline]
     pub(crate) fn intern_prefix(&mut self, rest: &str, length: usize) -> Name {
