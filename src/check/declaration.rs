@@ -30,7 +30,7 @@ impl Checker<'_> {
             self.check_interface_type(storage, specified, &qualifiers, !declarators.is_empty());
         }
         if qualifiers.layout.is_some() {
-            self.check_variable_layout(storage, specified.element, &qualifiers, declarators);
+            self.check_variable_layout(storage, &qualifiers, declarators);
         }
         if specified.size.is_some() && self.lacks_first_name(declarators) {
             self.sized_type(specified.element, specified.size, specified.span);
@@ -198,13 +198,7 @@ impl Checker<'_> {
         }
     }
 
-    fn check_variable_layout(
-        &mut self,
-        storage: Storage,
-        ty: Type,
-        qualifiers: &Qualifiers,
-        declarators: List<Declarator>,
-    ) {
+    fn check_variable_layout(&mut self, storage: Storage, qualifiers: &Qualifiers, declarators: List<Declarator>) {
         let Some((ids, span)) = qualifiers.layout else { return };
         let first = self.syntax.declarators[declarators].first().map(|declarator| self.token(declarator.name).name());
         let (owner, allowed): (_, &[_]) = match storage {
@@ -219,12 +213,12 @@ impl Checker<'_> {
         };
         self.restrict_layout(qualifiers, owner, allowed);
         let places = declarators.len() + usize::from(self.lacks_first_name(declarators));
-        let slots = i64::from(ty.shape().map_or(1, |shape| shape.columns));
         let limit = self.options.device.max_vertex_attribs;
         let problem = match (ids.location, storage) {
             (Some(_), _) if places > 1 => "a location can be given to only one variable".into(),
             (Some(_), Storage::Output) if ids.repeats_location => "an output can have only one location".into(),
-            (Some(location), Storage::Input) if first.is_some() && i64::from(location) + slots > limit.into() => {
+            // Whether the later columns of a matrix fit is left to linking.
+            (Some(location), Storage::Input) if first.is_some() && i64::from(location) >= limit.into() => {
                 format!("this input does not fit in the device's {limit} attribute locations")
             }
             (None, _) if ids.index.is_some() && first.is_some() => "`index` needs a `location` with it".into(),
