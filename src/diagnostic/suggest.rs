@@ -1,14 +1,37 @@
 //! "Did you mean".
 
-/// Names the candidate that `word` is most probably a misspelling of.
+/// HLSL's and C's names for what GLSL ES has too. By spelling alone, `float4` would be taken for `float`.
+const FOREIGN: [(&str, &str); 17] = [
+    ("float2", "vec2"),
+    ("float3", "vec3"),
+    ("float4", "vec4"),
+    ("int2", "ivec2"),
+    ("int3", "ivec3"),
+    ("int4", "ivec4"),
+    ("float2x2", "mat2"),
+    ("float3x3", "mat3"),
+    ("float4x4", "mat4"),
+    ("atan2", "atan"),
+    ("ddx", "dFdx"),
+    ("ddy", "dFdy"),
+    ("fmod", "mod"),
+    ("frac", "fract"),
+    ("lerp", "mix"),
+    ("rsqrt", "inversesqrt"),
+    ("tex2D", "texture2D"),
+];
+
+/// Names the candidate that `word` is most probably a misspelling or a translation of.
 pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
     // Longer words are not typed by hand, and the search is quadratic in their length.
     const LONGEST: usize = 48;
     let tolerance = (word.len() / 3).min(3);
-    let similar =
-        |other: &&str| *other != word && word.len() <= LONGEST && other.len().abs_diff(word.len()) <= tolerance;
-    let scored = candidates.into_iter().filter(similar).map(|other| (distance(word, other), other));
-    let (_, best) = scored.filter(|&(distance, _)| distance <= tolerance).min()?;
+    let translation = FOREIGN.iter().find(|(foreign, _)| *foreign == word).map(|&(_, native)| native);
+    let score = |other: &'a str| {
+        let is_near = other != word && word.len() <= LONGEST && other.len().abs_diff(word.len()) <= tolerance;
+        if Some(other) == translation { Some((0, other)) } else { is_near.then(|| (distance(word, other), other)) }
+    };
+    let (_, best) = candidates.into_iter().filter_map(score).filter(|&(distance, _)| distance <= tolerance).min()?;
     Some(format!("did you mean `{best}`?"))
 }
 
