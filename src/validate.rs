@@ -1,12 +1,13 @@
 //! The front end as one call: text in, verdict and tree out.
 
-use crate::diagnostic::{Diagnostic, Report};
+use crate::diagnostic::{Diagnostic, Report, Rule};
 use crate::language::Names;
 use crate::options::Options;
 use crate::preprocess::{MacroUse, Preprocessed, preprocess};
-use crate::source::Span;
+use crate::source::{Lines, Span};
 use crate::tree::Tree;
 use crate::{check, syntax};
+use std::collections::HashMap;
 
 /// The outcome of [`validate`].
 #[derive(Clone, Debug)]
@@ -30,25 +31,78 @@ impl Checked {
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
+
+    /// [`validate`] for the benchmark: calls `phase_done` after preprocessing and again after parsing.
+    #[doc(hidden)]
+    pub fn in_phases(source: &str, options: &Options, phase_done: &mut dyn FnMut()) -> Self {
+        validate_in_phases(source, options, phase_done)
+    }
 }
 
 /// Validates a shader as a browser's `compileShader` does.
 ///
 /// Any text gets an answer, in time and memory that [`Limits`](crate::Limits) bound.
 pub fn validate(source: &str, options: &Options) -> Checked {
+    validate_in_phases(source, options, || {})
+}
+
+fn validate_in_phases(source: &str, options: &Options, mut phase_done: impl FnMut()) -> Checked {
     let mut report = Report::new(options.limits.diagnostics as usize);
     let Preprocessed { tokens, names, dialect, macro_uses } = preprocess(source, options, &mut report);
+    phase_done();
     let syntax = tokens.and_then(|tokens| syntax::parse(tokens, &names, dialect.version, &options.limits, &mut report));
+    phase_done();
     let (tree, names) = match syntax {
         Some(syntax) => (Some(check::check(&syntax, names, &dialect, options, &mut report)), None),
         None => (None, Some(names)),
     };
     let is_valid = !report.has_errors();
     let mut diagnostics = report.finish();
+    if !is_valid {
+        drop_echoes_of_characters(&mut diagnostics, source);
+        diagnostics = merge_uses_of_names(diagnostics, source);
+    }
     if let Some(names) = tree.as_ref().map(|tree| &tree.names).or(names.as_ref()) {
         diagnostics.iter_mut().for_each(|diagnostic| label_macros(diagnostic, &macro_uses, names));
     }
     Checked { diagnostics, tree: tree.filter(|_| is_valid) }
+}
+
+/// A line that lost an invalid character was not parsed as it was written, so its other errors mean nothing.
+fn drop_echoes_of_characters(diagnostics: &mut Vec<Diagnostic>, source: &str) {
+    let is_cause = |diagnostic: &Diagnostic| diagnostic.rule == Rule::InvalidCharacter;
+    if !diagnostics.iter().any(is_cause) {
+        return;
+    }
+    let lines = Lines::new(source);
+    let line = |diagnostic: &Diagnostic| lines.line(diagnostic.span.start);
+    let spoiled: Vec<_> = diagnostics.iter().filter(|diagnostic| is_cause(diagnostic)).map(line).collect();
+    diagnostics.retain(|diagnostic| {
+        is_cause(diagnostic)
+            || diagnostic.rule == Rule::LimitExceeded
+            || spoiled.binary_search(&line(diagnostic)).is_err()
+    });
+    diagnostics
+        .dedup_by(|later, earlier| is_cause(later) && later.message == earlier.message && line(later) == line(earlier));
+}
+
+/// An undeclared or reserved name is one mistake, however often it is used.
+fn merge_uses_of_names(diagnostics: Vec<Diagnostic>, source: &str) -> Vec<Diagnostic> {
+    let (mut merged, mut firsts) = (Vec::<Diagnostic>::new(), HashMap::new());
+    for diagnostic in diagnostics {
+        let first = match diagnostic.rule {
+            Rule::UndeclaredName | Rule::ReservedName => {
+                let key = (diagnostic.message.clone(), source.get(diagnostic.span.range()));
+                *firsts.entry(key).or_insert(merged.len())
+            }
+            _ => merged.len(),
+        };
+        match merged.get_mut(first) {
+            Some(first) => _ = first.label(diagnostic.span, "also here"),
+            None => merged.push(diagnostic),
+        }
+    }
+    merged
 }
 
 /// Points at the definitions of the macros that the offending text came from.
