@@ -51,19 +51,19 @@ impl Renderer {
     }
 }
 
-/// Blanks out whatever could steer a terminal or reorder a line. Each character keeps its length, so spans still fit.
+/// Whether a character could steer a terminal or reorder a line.
+fn is_unprintable(character: char) -> bool {
+    let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    reorders || (character.is_control() && !matches!(character, '\t' | '\n' | '\r'))
+}
+
+/// Blanks out unprintable characters. Each keeps its length, so spans still fit.
 pub fn printable(text: &str) -> String {
-    let replace = |character: char| match character {
-        '\t' | '\n' => character,
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
-        _ if character.is_control() && character != '\r' => {
-            if character.is_ascii() {
-                '?'
-            } else {
-                '¿'
-            }
-        }
-        _ => character,
+    let replace = |character: char| match character.len_utf8() {
+        _ if !is_unprintable(character) => character,
+        1 => '?',
+        2 => '¿',
+        _ => '\u{fffd}',
     };
     // A carriage return on its own ends a line in GLSL ES, and would overprint one in a terminal.
     let mut characters = text.chars().peekable();
@@ -185,6 +185,12 @@ fn json<'a>(
         related: diagnostic.related.iter().map(|related| label(&related.message, related.span)).collect(),
         help: &diagnostic.help,
     });
-    serde_json::to_writer(&mut *out, &JsonReport { path, valid, diagnostics: diagnostics.collect() })?;
-    writeln!(out)
+    let text = serde_json::to_string(&JsonReport { path, valid, diagnostics: diagnostics.collect() })?;
+    // JSON itself escapes only the controls below the space.
+    let mut written = 0;
+    for (at, character) in text.char_indices().filter(|&(_, character)| is_unprintable(character)) {
+        write!(out, "{}\\u{:04x}", &text[written..at], u32::from(character))?;
+        written = at + character.len_utf8();
+    }
+    writeln!(out, "{}", &text[written..])
 }
