@@ -7,14 +7,18 @@
 //!
 //! The first caret is under the start of a diagnostic on the nearest line of code above, and `//<-` stands for one in
 //! that line's first two columns. Any text after the rule must appear in the message, a label or the help.
+//! Where the comment cannot follow its line, `(2 up)` before the rule moves it to the line before that.
 //! A shader gets exactly the diagnostics that it expects.
 //!
 //! A comment such as `// essl: timing secret=photo webgl2 extensions=none` sets the context.
 
+mod common;
+
+use common::{all_shaders, stage_of};
 use essl::timing::{self, Finding, Secrets};
-use essl::{Diagnostic, Extension, Lines, Options, Rule, Spec, Stage};
+use essl::{Diagnostic, Extension, Lines, Options, Rule, Spec};
 use pretty_assertions::assert_eq;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 struct Expectation<'a> {
     line: usize,
@@ -22,17 +26,6 @@ struct Expectation<'a> {
     /// `error[rule]`
     code: &'a str,
     words: &'a str,
-}
-
-fn shader_files(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    paths.into_iter().flat_map(|path| if path.is_dir() { shader_files(&path) } else { vec![path] }).collect()
-}
-
-fn all_shaders() -> Vec<(PathBuf, String)> {
-    let files = shader_files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders"));
-    files.into_iter().map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
 }
 
 fn expectations(source: &str) -> Vec<Expectation<'_>> {
@@ -47,6 +40,7 @@ fn expectations(source: &str) -> Vec<Expectation<'_>> {
                 continue;
             }
         };
+        let (line, rest) = rest.trim().strip_prefix("(2 up)").map_or((line, rest), |rest| (line - 1, rest));
         let (code, words) = rest.trim().split_once(' ').unwrap_or((rest.trim(), ""));
         found.push(Expectation { line, columns, code, words });
     }
@@ -54,7 +48,7 @@ fn expectations(source: &str) -> Vec<Expectation<'_>> {
 }
 
 fn diagnose(path: &Path, source: &str) -> Vec<Diagnostic> {
-    let mut options = Options::new(if path.extension().unwrap() == "vert" { Stage::Vertex } else { Stage::Fragment });
+    let mut options = Options::new(stage_of(path));
     let (mut with_timing, mut names) = (false, Vec::new());
     for setting in source.lines().filter_map(|line| line.strip_prefix("// essl:")).flat_map(str::split_whitespace) {
         match setting.split_once('=').unwrap_or((setting, "")) {
@@ -110,11 +104,24 @@ fn each_shader_gets_the_diagnostics_that_it_expects() {
 }
 
 #[test]
-#[ignore = "the shaders for each rule are not written yet"]
 fn every_rule_has_a_shader_that_breaks_it() {
     let shaders = all_shaders();
     let codes: Vec<_> = shaders.iter().flat_map(|(_, source)| expectations(source)).map(|wanted| wanted.code).collect();
     let untested: Vec<_> =
         Rule::ALL.iter().filter(|rule| !codes.iter().any(|code| code.ends_with(&format!("[{rule}]")))).collect();
     assert_eq!(untested, [&Rule::Syntax; 0]);
+}
+
+#[test]
+fn every_extension_has_a_valid_shader_that_needs_it() {
+    let shaders = all_shaders();
+    let is_needed = |extension: Extension| {
+        shaders.iter().any(|(path, source)| {
+            let with = Options::new(stage_of(path));
+            let without = Options { extensions: with.extensions.without(extension), ..with.clone() };
+            essl::validate(source, &with).is_valid() && !essl::validate(source, &without).is_valid()
+        })
+    };
+    let untested: Vec<_> = Extension::ALL.iter().filter(|&&extension| !is_needed(extension)).collect();
+    assert!(untested.is_empty(), "{untested:?}");
 }

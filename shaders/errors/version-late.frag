@@ -1,0 +1,4 @@
+
+#version 300 es
+//<- error[invalid-version] first line
+void main() {}
