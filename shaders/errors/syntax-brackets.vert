@@ -6,6 +6,8 @@ float sum(float a; float b) { return a + b; }
 void main() {
     float a = max(sum(1.0, 2.0), 3.0;
     //                           ^^^ error[syntax] expected `)` after this
+    a = sin float(1));
+    //      ^^^^^ error[syntax] found `float`
     float b = sin(a));
     //              ^ error[syntax] found `)`
     float c = weights[0 * b;

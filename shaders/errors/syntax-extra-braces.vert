@@ -1,3 +1,8 @@
+struct Light
+//     ^^^^^ error[syntax] expected `{` after this
+    float power;
+};
+
 float twice(float x)
 //                 ^ error[syntax] expected `{` after this
     return 2.0 * x;

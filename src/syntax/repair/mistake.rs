@@ -181,13 +181,11 @@ impl Stop<'_> {
     /// A `{` or `}` that the count of braces shows to be missing, where the text shows its place.
     fn missing_brace(&self, report: &mut Report) -> Option<Mend> {
         let (outline, unclosed) = (self.outline, self.outline.unclosed_braces());
-        let Some(open) = outline.enclosing(self.at).next() else {
-            let lacks_body = unclosed < 0 && self.before(1) == Kind::CloseParen && self.expects("{");
-            return (lacks_body && self.starts_statement()).then(|| {
-                self.error(report, self.at - 1, "expected `{` after this");
-                Mend::Insert(self.at, Kind::OpenBrace)
-            });
-        };
+        if unclosed < 0 && self.expects("{") && !self.expects("return") && self.starts_statement() {
+            self.error(report, self.at - 1, "expected `{` after this");
+            return Some(Mend::Insert(self.at, Kind::OpenBrace));
+        }
+        let open = outline.enclosing(self.at).next()?;
         let start = outline.statement_start(self.at);
         let parameters = (start..self.at).find(|&index| outline.kind(index) == Kind::OpenParen);
         let is_function = (self.before(1), self.found()) == (Kind::CloseParen, Kind::OpenBrace)
@@ -254,7 +252,10 @@ impl Stop<'_> {
         let (outline, found) = (self.outline, self.found());
         let ends_operand = matches!(found, Kind::Semicolon | Kind::OpenBrace | Kind::CloseParen | Kind::CloseBracket);
         let is_unclosed = (ends_operand || self.starts_statement()) && outline.all_closed(self.at).is_none();
-        let ends_statement = self.starts_statement() || (outline.in_for_head(self.at) && found == Kind::Name);
+        let ends_statement = match outline.in_for_head(self.at) {
+            true => self.starts_statement() || found == Kind::Name,
+            false => self.starts_statement() && outline.stands_alone(self.at),
+        };
         let candidates = [
             (Kind::Semicolon, ";", ends_statement && !self.expects("return")),
             (Kind::CloseParen, ")", is_unclosed),

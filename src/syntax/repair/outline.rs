@@ -86,7 +86,25 @@ impl Outline<'_> {
         let is_boundary = |&index: &usize| {
             matches!(self.kind(index), Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace | Kind::Skipped)
         };
-        (0..self.open_in_statement(at).last().unwrap_or(at)).rfind(is_boundary).map_or(0, |index| index + 1)
+        let outermost = self.open_in_statement(at).last().unwrap_or(at);
+        let mut start = (0..outermost).rfind(is_boundary).map_or(0, |index| index + 1);
+        // A label is a statement of its own.
+        while matches!(self.kind(start), Kind::Keyword(Keyword::Case | Keyword::Default))
+            && let Some(colon) = (start..outermost).find(|&index| self.kind(index) == Kind::Colon)
+        {
+            start = colon + 1;
+        }
+        start
+    }
+
+    /// Whether the text from `at` to the next `;` or brace closes no bracket that it has not opened.
+    pub fn stands_alone(self, at: usize) -> bool {
+        let mut depth = 0;
+        let kinds = self.0[at..].iter().map(|token| token.kind);
+        kinds.take_while(|&kind| kind != Kind::Semicolon && brace_nesting(kind) == 0).all(|kind| {
+            depth += nesting(kind);
+            depth >= 0
+        })
     }
 
     /// A member takes its whole struct with it, since a struct without it would not fit its constructors.
