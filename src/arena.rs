@@ -216,3 +216,23 @@ impl<T: Copy> Groups<T> {
         &self.items[self.starts[group] as usize..self.starts[group + 1] as usize]
     }
 }
+
+/// Lets a struct of arenas be indexed by any of their handles. Add `index_mut` to a line to allow writing.
+macro_rules! index_by_handle {
+    ($owner:ty: $($arena:ident[$handle:ty] -> $item:ty $(, $mutable:ident)?;)*) => {$(
+        impl std::ops::Index<$handle> for $owner {
+            type Output = $item;
+
+            #[inline]
+            fn index(&self, handle: $handle) -> &$item {
+                &self.$arena[handle]
+            }
+        }
+        $(impl std::ops::IndexMut<$handle> for $owner {
+            fn $mutable(&mut self, handle: $handle) -> &mut $item {
+                &mut self.$arena[handle]
+            }
+        })?
+    )*};
+}
+pub(crate) use index_by_handle;

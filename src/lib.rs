@@ -33,6 +33,9 @@ mod check;
 mod validate;
 
 pub mod graph;
+pub mod ssa;
+
+pub mod flow;
 
 pub mod timing;
 

@@ -101,6 +101,12 @@ pub enum Representation {
     Tokens,
     /// The typed tree
     Tree,
+    /// The SSA form of `main`, with its calls expanded
+    Ssa,
+    /// The expressions that always have one value
+    Constants,
+    /// The condition under which each statement runs
+    Predicates,
 }
 
 /// The options that every command takes.

@@ -18,7 +18,7 @@ mod builder;
 
 use crate::arena::Groups;
 use crate::source::Span;
-use crate::tree::{ExprId, ExprKind, FunctionId, LogicalOp, Tree, VariableId};
+use crate::tree::{ExprId, FunctionId, LogicalOp, Tree, VariableId};
 use slotmap::SlotMap;
 
 slotmap::new_key_type! {
@@ -55,8 +55,8 @@ impl Node {
     pub fn label(self, tree: &Tree) -> String {
         match self {
             Self::Symbol(variable) => format!("symbol {}", tree.variable_name(variable)),
-            Self::Argument(call, index) => format!("argument {index} of {}", callee_name(tree, call)),
-            Self::Call(call) => format!("call {}", callee_name(tree, call)),
+            Self::Argument(call, index) => format!("argument {index} of {}", tree.callee_name(call)),
+            Self::Call(call) => format!("call {}", tree.callee_name(call)),
             Self::Result(function) => format!("result of {}", tree.function_name(function)),
             Self::Selection(_) => "selection".into(),
             Self::Loop(_) => "loop".into(),
@@ -82,14 +82,6 @@ impl Node {
             | Self::Index(expr)
             | Self::Write(expr) => tree[expr].span,
         }
-    }
-}
-
-pub(crate) fn callee_name(tree: &Tree, call: ExprId) -> &str {
-    match tree[call].kind {
-        ExprKind::Call(function, _) => tree.function_name(function),
-        ExprKind::Builtin(function, _) => function.name(),
-        _ => "",
     }
 }
 

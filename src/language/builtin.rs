@@ -59,6 +59,15 @@ impl Builtin {
         self.is_lookup() || self.class() == Class::TextureSize
     }
 
+    /// The index of the argument that it compares with that of the neighbouring pixels, in a fragment shader.
+    pub fn derived_argument(self) -> Option<usize> {
+        match self.class() {
+            Class::Derivative => Some(0),
+            Class::ImplicitLookup => Some(1),
+            _ => None,
+        }
+    }
+
     /// The index of its `out` parameter.
     pub fn output(self) -> Option<usize> {
         self.overloads()[0].output

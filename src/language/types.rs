@@ -276,6 +276,16 @@ impl Scalar {
         }
     }
 
+    /// The opposite of [`bits`](Self::bits).
+    pub fn from_bits(ty: ScalarType, bits: u32) -> Self {
+        match ty {
+            ScalarType::Float => Self::Float(f32::from_bits(bits)),
+            ScalarType::Int => Self::Int(bits as i32),
+            ScalarType::Uint => Self::Uint(bits),
+            ScalarType::Bool => Self::Bool(bits != 0),
+        }
+    }
+
     /// The value's 32 bits, which tell apart what `==` does not: the two zeros, and a NaN from nothing.
     pub fn bits(self) -> u32 {
         match self {

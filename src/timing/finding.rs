@@ -2,7 +2,6 @@
 
 use super::Sink;
 use crate::diagnostic::{Diagnostic, Label};
-use crate::graph::callee_name;
 use crate::source::Span;
 use crate::tree::{ExprId, FunctionId, Storage, Tree, VariableId};
 
@@ -21,6 +20,8 @@ pub struct Finding {
     pub span: Span,
     /// How the secret gets there, from the sampler on.
     pub path: Vec<Label>,
+    /// Whether a [`Budget`](crate::ssa::Budget) ran out, so that a larger one might clear this finding.
+    pub is_past_budget: bool,
 }
 
 impl Finding {
@@ -31,7 +32,11 @@ impl Finding {
         for (number, step) in (1..).zip(&self.path) {
             diagnostic.label(step.span, format!("{number}. {}", step.message));
         }
-        diagnostic.help(cure);
+        diagnostic
+            .help(cure)
+            .help_if(self.is_past_budget.then_some(
+                "flow analysis spent its budget on this shader, so this path may be one that cannot happen",
+            ));
         diagnostic
     }
 }
@@ -60,7 +65,7 @@ pub(super) fn describe(
     let label = |(index, &step): (usize, &Step)| {
         let (span, message) = match step {
             Step::Sampler(uniform) => (tree[uniform].span, format!("`{}` is secret", tree.variable_name(uniform))),
-            Step::Lookup(call) => (tree[call].span, format!("`{}` reads a texel", callee_name(tree, call))),
+            Step::Lookup(call) => (tree[call].span, format!("`{}` reads a texel", tree.callee_name(call))),
             Step::Into(variable, span) if matches!(tree[variable].storage, Storage::Parameter(_)) => {
                 (span, format!("it flows into the parameter `{}`", tree.variable_name(variable)))
             }

@@ -4,6 +4,7 @@ use super::finding::{self, Step};
 use super::{Finding, Secrets, Sink};
 use crate::graph::{Graph, Node, NodeId};
 use crate::source::Span;
+use crate::ssa::Holder;
 use crate::tree::{ExprKind, Tree};
 use std::collections::VecDeque;
 
@@ -83,6 +84,15 @@ impl<'a> Marks<'a> {
         self.arrivals[self.graph.number(id)].iter().any(Option::is_some)
     }
 
+    /// The variables and results that may carry one.
+    pub(super) fn holders(&self) -> impl Iterator<Item = Holder> {
+        self.graph.nodes().filter(|&(id, _)| self.is_secret(id)).filter_map(|(_, node)| match node {
+            Node::Symbol(variable) => Some(Holder::Variable(variable)),
+            Node::Result(function) => Some(Holder::Result(function)),
+            _ => None,
+        })
+    }
+
     /// Whether a secret, or a secret sampler, flows along the edge between two nodes.
     pub fn is_secret_edge(&self, from: NodeId, to: NodeId) -> bool {
         let carries =
@@ -112,6 +122,7 @@ impl<'a> Marks<'a> {
                 expr,
                 span,
                 path: finding::describe(self.tree, self.steps_back(state), self.origin(state)),
+                is_past_budget: false,
             })
         };
         let mut findings: Vec<_> = self.graph.nodes().filter_map(finding).collect();

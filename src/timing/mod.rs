@@ -1,5 +1,8 @@
 //! The timing restriction: proves that no texel decides what a shader executes or which memory it touches.
 //!
+//! Two tiers apply one policy. The dependency graph clears most shaders. Flow analysis runs only on what that leaves,
+//! and can only take findings away.
+//!
 //! ```
 //! use essl::timing::{self, Secrets, Sink};
 //! use essl::{Options, Stage};
@@ -14,6 +17,7 @@
 mod finding;
 mod marks;
 mod policy;
+mod refute;
 mod secrets;
 
 pub use finding::Finding;
@@ -21,14 +25,23 @@ pub use marks::Marks;
 pub use policy::Sink;
 pub use secrets::{Secrets, UnknownSampler};
 
+use crate::flow::Analysis;
 use crate::graph::Graph;
+use crate::ssa::Budget;
 use crate::tree::Tree;
 
 /// Every place where a secret may reach a sink, in the order of the text. None means that the shader is safe.
 pub fn check(tree: &Tree, secrets: &Secrets) -> Vec<Finding> {
+    check_with(&mut Analysis::new(tree, Budget::default()), secrets)
+}
+
+/// [`check`] with a budget of one's own, or with an analysis that other passes use too.
+pub fn check_with(analysis: &mut Analysis, secrets: &Secrets) -> Vec<Finding> {
     if secrets.is_empty() {
         return Vec::new();
     }
-    let graph = Graph::new(tree);
-    Marks::new(tree, &graph, secrets).findings()
+    let (tree, graph) = (analysis.tree, Graph::new(analysis.tree));
+    let marks = Marks::new(tree, &graph, secrets);
+    let findings = marks.findings();
+    if findings.is_empty() { findings } else { refute::refute(analysis, secrets, &marks, findings) }
 }

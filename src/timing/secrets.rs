@@ -62,7 +62,7 @@ impl Secrets {
         self.parts.contains_key(uniform)
     }
 
-    /// Whether the sampler that is component number `offset` of a uniform is secret.
+    /// Whether component number `offset` of a uniform is a secret sampler.
     pub fn contains_component(&self, tree: &Tree, uniform: VariableId, offset: u64) -> bool {
         let leads_there = |path: &Vec<Selector>| {
             let end = path.iter().try_fold((tree[uniform].ty, offset), |(ty, offset), selector| match *selector {
@@ -77,9 +77,17 @@ impl Secrets {
                         .then(|| (tree.element(ty), offset % size))
                 }
             });
-            end.is_some()
+            end.is_some_and(|(ty, offset)| is_sampler(tree, ty, offset))
         };
         self.parts.get(uniform).is_some_and(|paths| paths.iter().any(leads_there))
+    }
+}
+
+fn is_sampler(tree: &Tree, ty: Type, offset: u64) -> bool {
+    let (ty, offset) = (tree.element(ty), offset % tree.components(tree.element(ty)));
+    match tree.fields(ty).iter().rfind(|field| field.offset <= offset) {
+        Some(field) => is_sampler(tree, field.ty, offset - field.offset),
+        None => matches!(ty, Type::Sampler(_)),
     }
 }
 

@@ -21,10 +21,11 @@ pub use symbol::{
 };
 pub use visit::{Child, Visitor, walk_expr, walk_stmt};
 
+use crate::arena::index_by_handle;
 use crate::options::{Extensions, Spec, Stage, Version};
 use slotmap::SlotMap;
 use std::collections::HashMap;
-use std::ops::{Index, IndexMut};
+use std::ops::Index;
 
 /// A shader that has passed validation.
 #[derive(Clone, Debug)]
@@ -105,6 +106,15 @@ impl Tree {
     /// The name of a function.
     pub fn function_name(&self, id: FunctionId) -> &str {
         &self[self[id].name]
+    }
+
+    /// The name of the function that an expression calls, or nothing if it is no call.
+    pub fn callee_name(&self, call: ExprId) -> &str {
+        match self[call].kind {
+            ExprKind::Call(function, _) => self.function_name(function),
+            ExprKind::Builtin(function, _) => function.name(),
+            _ => "",
+        }
     }
 
     /// A type as GLSL ES writes it.
@@ -210,25 +220,8 @@ impl Tree {
     }
 }
 
-macro_rules! index_by_handle {
-    ($($arena:ident[$handle:ty] -> $item:ty $(, $mutable:ident)?;)*) => {$(
-        impl Index<$handle> for Tree {
-            type Output = $item;
-
-            #[inline]
-            fn index(&self, handle: $handle) -> &$item {
-                &self.$arena[handle]
-            }
-        }
-        $(impl IndexMut<$handle> for Tree {
-            fn $mutable(&mut self, handle: $handle) -> &mut $item {
-                &mut self.$arena[handle]
-            }
-        })?
-    )*};
-}
-
 index_by_handle! {
+    Tree:
     exprs[ExprId] -> Expr, index_mut;
     statements[StmtId] -> Stmt, index_mut;
     variables[VariableId] -> Variable, index_mut;

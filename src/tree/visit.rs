@@ -1,6 +1,6 @@
 //! Walking the tree. The children of each kind of node are listed here and nowhere else.
 
-use super::{ExprId, ExprKind, Loop, LoopKind, StmtId, StmtKind, Tree};
+use super::{Case, ExprId, ExprKind, List, Loop, LoopKind, StmtId, StmtKind, Tree, VariableId};
 
 /// A pass over the tree. Override a method to act on nodes, and call the `walk_` function to go on into them.
 ///
@@ -69,10 +69,17 @@ pub enum Child {
     Expr(ExprId),
 }
 
+impl Child {
+    /// The child, if it is a statement.
+    pub fn statement(self) -> Option<StmtId> {
+        if let Self::Stmt(id) = self { Some(id) } else { None }
+    }
+}
+
 impl Tree {
     /// Calls `visit` with each child of a statement, in the order in which they first run.
     pub fn for_each_child(&self, id: StmtId, mut visit: impl FnMut(Child)) {
-        let none = super::List::EMPTY;
+        let none = List::EMPTY;
         let (before, head, bodies, after) = match self[id].kind {
             StmtKind::Expr(expr) => (none, Some(expr), [none; 2], [None; 2]),
             StmtKind::Declare(variable) => (none, self[variable].initializer, [none; 2], [None; 2]),
@@ -136,6 +143,33 @@ impl Tree {
                 }
             }
         }
+    }
+
+    /// Calls `visit` with each operand that an expression itself writes to: its target, or its `out` arguments.
+    pub fn for_each_target(&self, id: ExprId, mut visit: impl FnMut(ExprId)) {
+        match self[id].kind {
+            ExprKind::Assign(_, target, _) | ExprKind::PreStep(_, target) | ExprKind::PostStep(_, target) => {
+                visit(target)
+            }
+            ExprKind::Builtin(function, arguments) => {
+                function.output().into_iter().for_each(|index| visit(self[arguments][index]))
+            }
+            ExprKind::Call(function, arguments) => {
+                let pairs = self[arguments].iter().zip(&self[self[function].parameters]);
+                pairs
+                    .filter(|&(_, &parameter)| self[parameter].storage.is_copied_out())
+                    .for_each(|(&argument, _)| visit(argument));
+            }
+            _ => {}
+        }
+    }
+
+    /// The variables in the scope of a `switch`. A later case sees one without running its declaration.
+    pub fn declared_in(&self, cases: List<Case>) -> impl Iterator<Item = VariableId> {
+        let statements = self[cases].iter().flat_map(|case| &self[case.body]);
+        statements.filter_map(
+            |statement| if let StmtKind::Declare(variable) = statement.kind { Some(variable) } else { None },
+        )
     }
 
     /// The first part of an expression, itself included, that passes `test`.

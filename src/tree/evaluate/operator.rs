@@ -9,8 +9,8 @@ pub fn unary(op: UnaryOp, a: Scalar) -> Scalar {
         (UnaryOp::Plus, _) => a,
         (_, Bool(a)) => Bool(!a),
         (_, Float(a)) => Float(-a),
-        (UnaryOp::BitNot, _) => with_bits(a, !a.bits()),
-        _ => with_bits(a, a.bits().wrapping_neg()),
+        (UnaryOp::BitNot, _) => Scalar::from_bits(a.ty(), !a.bits()),
+        _ => Scalar::from_bits(a.ty(), a.bits().wrapping_neg()),
     }
 }
 
@@ -38,7 +38,7 @@ pub fn binary(op: BinaryOp, a: Scalar, b: Scalar) -> Folded {
         (BinaryOp::Divide, ..) => x / y,
         (BinaryOp::Remainder, Int(a), Int(b)) if a < 0 || b < 0 => return Err(Int(0)),
         (BinaryOp::Remainder, ..) => x % y,
-        (BinaryOp::ShiftLeft | BinaryOp::ShiftRight, ..) if y > 31 => return Err(with_bits(a, 0)),
+        (BinaryOp::ShiftLeft | BinaryOp::ShiftRight, ..) if y > 31 => return Err(Scalar::from_bits(a.ty(), 0)),
         (BinaryOp::ShiftLeft, ..) => x << y,
         (BinaryOp::ShiftRight, Int(a), _) => (a >> y) as u32,
         (BinaryOp::ShiftRight, ..) => x >> y,
@@ -46,7 +46,7 @@ pub fn binary(op: BinaryOp, a: Scalar, b: Scalar) -> Folded {
         (BinaryOp::BitXor, ..) => x ^ y,
         (BinaryOp::BitOr, ..) => x | y,
     };
-    Ok(with_bits(a, bits))
+    Ok(Scalar::from_bits(a.ty(), bits))
 }
 
 pub fn convert(a: Scalar, to: ScalarType) -> Folded {
@@ -65,15 +65,5 @@ pub fn convert(a: Scalar, to: ScalarType) -> Folded {
         (ScalarType::Uint, Float(a)) => Err(Uint(a as i64 as u32)),
         (ScalarType::Int, _) => Ok(Int(a.bits() as i32)),
         (ScalarType::Uint, _) => Ok(Uint(a.bits())),
-    }
-}
-
-/// A scalar of the same type as `like`.
-fn with_bits(like: Scalar, bits: u32) -> Scalar {
-    match like {
-        Float(_) => Float(f32::from_bits(bits)),
-        Int(_) => Int(bits as i32),
-        Uint(_) => Uint(bits),
-        Bool(_) => Bool(bits != 0),
     }
 }

@@ -1,0 +1,123 @@
+//! Functions: the one that the form is of, and the calls in it.
+
+use super::Builder;
+use super::place::Place;
+use crate::ssa::{Holder, Op};
+use crate::tree::{Direction, ExprId, FunctionId, List, Storage, VariableId};
+
+/// A function this small that calls no other is always expanded, which is linear in the size of the shader.
+const SMALL: usize = 64;
+/// Expanding calls recurses no deeper than one function's own tree can.
+const MAX_DEPTH: usize = 256;
+
+/// Where the jumps of the current function go, as indices into the builder's targets.
+#[derive(Clone, Copy, Default)]
+pub struct Frame {
+    pub on_break: usize,
+    pub on_continue: usize,
+    pub on_return: usize,
+    /// The first slot of its result.
+    pub result: usize,
+}
+
+impl Builder<'_> {
+    pub(super) fn root(&mut self, function: FunctionId) {
+        let tree = self.tree;
+        self.start_block([]);
+        self.charge(tree.globals.len());
+        let globals = tree.globals.iter().copied().filter(|&global| tree[global].is_used);
+        self.hoist(globals.chain(tree[tree[function].parameters].iter().copied()));
+        if function == tree.main() {
+            let is_computed =
+                |&&global: &&VariableId| tree[global].initializer.is_some_and(|value| tree.value(value).is_none());
+            tree.globals.iter().filter(is_computed).for_each(|&global| self.declare(global, tree[global].span));
+        }
+        self.body(function);
+        self.end_block(None, []);
+        self.find_reconvergence();
+    }
+
+    /// Builds a function's statements, and gives the first slot of its result.
+    fn body(&mut self, function: FunctionId) -> usize {
+        let (outer, result) = (self.frame, self.allocate(Holder::Result(function)));
+        self.frame = Frame { on_return: self.open_target(), result, ..outer };
+        self.scope(self.tree[function].body.unwrap_or(List::EMPTY));
+        self.join();
+        self.frame = outer;
+        result
+    }
+
+    pub(super) fn call(&mut self, function: FunctionId, arguments: List<ExprId>) {
+        let (start, parameters) = (self.stack.len(), &self.tree[self.tree[function].parameters]);
+        let mut outputs = Vec::new();
+        for (&argument, &parameter) in self.tree[arguments].iter().zip(parameters) {
+            if self.tree[parameter].storage.is_copied_out() {
+                let place = self.place(argument);
+                self.read(place);
+                outputs.push((place, parameter));
+            } else {
+                self.expr(argument);
+            }
+        }
+        self.bind_parameters(function, arguments, start);
+        let result = if self.may_expand(function) { self.body(function) } else { self.skip_body(function, &outputs) };
+        for slot in result..result + self.layouts.width(self.tree[function].result) {
+            let value = self.get(slot);
+            self.stack.push(value);
+        }
+        self.copy_out(&outputs);
+    }
+
+    /// Moves the arguments from `start` up on the stack into the parameters.
+    fn bind_parameters(&mut self, function: FunctionId, arguments: List<ExprId>, start: usize) {
+        let (tree, mut at) = (self.tree, start);
+        for (&argument, &parameter) in tree[arguments].iter().zip(&tree[tree[function].parameters]) {
+            let holder = Holder::Variable(parameter);
+            let is_out = tree[parameter].storage == Storage::Parameter(Direction::Out);
+            let op = if is_out { Op::Undefined(holder) } else { Op::Store(holder, tree[argument].span) };
+            self.allocate(holder);
+            for slot in self.slots_of(parameter) {
+                let value = self.add(op, &[self.stack[at]], self.slots.format(slot));
+                self.set(slot, value);
+                at += 1;
+            }
+        }
+        self.stack.truncate(start);
+    }
+
+    fn may_expand(&mut self, function: FunctionId) -> bool {
+        let effects = self.summaries.of(function);
+        let cost = if effects.size <= SMALL && effects.callees.is_empty() { 0 } else { effects.size };
+        let fits = self.depth + effects.height <= MAX_DEPTH && cost <= self.expansion;
+        self.expansion -= if fits { cost } else { 0 };
+        fits
+    }
+
+    /// Stands in for a body: whatever it may write gets a value from outside.
+    fn skip_body(&mut self, function: FunctionId, outputs: &[(Place, VariableId)]) -> usize {
+        self.ssa.calls.push((function, self.current_block()));
+        let result = self.allocate(Holder::Result(function));
+        let variables = self.summaries.of(function).writes.iter().chain(outputs.iter().map(|(_, parameter)| parameter));
+        let slots: Vec<_> =
+            variables.flat_map(|&variable| self.slots_of(variable)).chain(result..self.slots.len()).collect();
+        for slot in slots {
+            let value = self.add(Op::Outside(self.slots.holder(slot)), &[], self.slots.format(slot));
+            self.overwrite(slot, value, false);
+        }
+        result
+    }
+
+    /// The order of copying is open, so of two that overlap either may win.
+    fn copy_out(&mut self, outputs: &[(Place, VariableId)]) {
+        for (index, &(place, parameter)) in outputs.iter().enumerate() {
+            let start = self.stack.len();
+            for slot in self.slots_of(parameter) {
+                let value = self.get(slot);
+                self.stack.push(value);
+            }
+            let weak = outputs[..index].iter().any(|&(earlier, _)| self.overlap(earlier, place));
+            self.write(place, start, self.tree[place.expr].span, weak);
+            self.stack.truncate(start);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Operands whose order of evaluation the language leaves open.
+
+use super::Builder;
+use crate::ssa::Op;
+use crate::tree::{ExprId, ExprKind, List, ScalarType};
+
+impl Builder<'_> {
+    /// Whether one operand writes what another touches, where the language does not say which comes first.
+    pub(super) fn order_matters(&mut self, id: ExprId) -> bool {
+        let (tree, mut operands) = (self.tree, Vec::new());
+        let (mut part, reads_root) = match tree[id].kind {
+            ExprKind::Binary(_, left, right)
+                if !self.summaries.may_write(tree, left) && !self.summaries.may_write(tree, right) =>
+            {
+                return false;
+            }
+            ExprKind::Binary(_, left, right) => {
+                operands.push(left);
+                (right, true)
+            }
+            ExprKind::Assign(op, target, value)
+                if tree[target].has_effects || self.summaries.may_write(tree, value) =>
+            {
+                operands.push(value);
+                (target, op.is_some())
+            }
+            ExprKind::Index(..) | ExprKind::Field(..) | ExprKind::Swizzle(..) => (id, true),
+            _ => return false,
+        };
+        while let ExprKind::Index(base, _) | ExprKind::Field(base, _) | ExprKind::Swizzle(base, _) = tree[part].kind {
+            operands.extend(if let ExprKind::Index(_, index) = tree[part].kind { Some(index) } else { None });
+            part = base;
+        }
+        operands.extend(reads_root.then_some(part));
+        let effects: Vec<_> =
+            operands.iter().map(|&operand| self.summaries.of_code(tree, List::EMPTY, [operand])).collect();
+        self.charge(effects.iter().map(|found| found.size + found.mentions.len()).sum());
+        effects.iter().enumerate().any(|(index, writer)| {
+            let others = || effects.iter().enumerate().filter(|&(other, _)| other != index);
+            writer.writes.iter().any(|written| others().any(|(_, other)| other.mentions.binary_search(written).is_ok()))
+        })
+    }
+
+    /// Covers every order with a loop in which no write erases: each read then sees what any write may leave.
+    pub(super) fn in_any_order(&mut self, id: ExprId) {
+        let effects = Box::new(self.summaries.of_code(self.tree, List::EMPTY, [id]));
+        let exit = self.open_target();
+        let header = self.open_loop(&effects);
+        let scope = self.open_scope();
+        self.unordered_below = self.slots.len();
+        self.in_order(id);
+        self.unordered_below = 0;
+        self.close_scope(scope);
+        let again = self.add(Op::Unspecified, &[], (ScalarType::Bool, None));
+        let [back, out] = self.branch(again);
+        self.send(out, exit);
+        self.close_loop(header, back);
+        self.join();
+    }
+}

@@ -1,0 +1,131 @@
+//! Which variables a piece of code may read and write, its callees included.
+
+use crate::tree::{
+    ExprId, ExprKind, FunctionId, List, Stmt, StmtId, StmtKind, Storage, Tree, VariableId, Visitor, walk_expr,
+    walk_stmt,
+};
+
+/// What one walk over some code finds. The lists are sorted and have no repeats.
+#[derive(Clone, Default)]
+pub struct Effects {
+    pub writes: Vec<VariableId>,
+    /// The variables that it reads or writes, of those that any code writes.
+    pub mentions: Vec<VariableId>,
+    /// Locals that it can reach without running an initialiser, and that so may hold what an earlier trip left.
+    pub stale: Vec<VariableId>,
+    pub callees: Vec<FunctionId>,
+    /// The number of its own nodes, and the depth of the deepest.
+    pub size: usize,
+    pub height: usize,
+    /// Whether it indexes, by a value that is not constant, something whose elements may differ in secrecy.
+    pub selects: bool,
+    /// Whether it takes a derivative, if only for a lookup.
+    pub derives: bool,
+}
+
+/// The effects of each function on the globals.
+pub struct Summaries(Vec<Effects>);
+
+impl Summaries {
+    /// `None` if they would hold more than `room` variables.
+    pub fn new(tree: &Tree, mut room: usize) -> Option<Self> {
+        let mut summaries = Self(vec![Effects::default(); tree.functions.len()]);
+        for &function in &tree.call_order {
+            let mut effects = summaries.of_code(tree, tree[function].body.unwrap_or(List::EMPTY), []);
+            room = room.checked_sub(effects.callees.iter().map(|&callee| summaries.of(callee).mentions.len()).sum())?;
+            let is_global =
+                |&variable: &VariableId| matches!(tree[variable].storage, Storage::Global | Storage::Output);
+            effects.writes.retain(is_global);
+            effects.mentions.retain(is_global);
+            summaries.0[function.index()] = effects;
+        }
+        Some(summaries)
+    }
+
+    pub fn of(&self, function: FunctionId) -> &Effects {
+        &self.0[function.index()]
+    }
+
+    pub fn of_code(&self, tree: &Tree, statements: List<Stmt>, exprs: impl IntoIterator<Item = ExprId>) -> Effects {
+        let mut scan = Scan { found: Effects::default(), depth: 0 };
+        statements.ids().for_each(|id| scan.visit_stmt(tree, id));
+        exprs.into_iter().for_each(|id| scan.visit_expr(tree, id));
+        let mut found = scan.found;
+        tidy(&mut found.callees);
+        for &callee in &found.callees {
+            found.writes.extend(&self.of(callee).writes);
+            found.mentions.extend(&self.of(callee).mentions);
+            found.derives |= self.of(callee).derives;
+        }
+        tidy(&mut found.writes);
+        tidy(&mut found.mentions);
+        found
+    }
+
+    /// A quick test that is false for most expressions, calls of pure functions among them.
+    pub fn may_write(&self, tree: &Tree, id: ExprId) -> bool {
+        let mut writes = false;
+        if tree[id].has_effects {
+            tree.for_each_target(id, |_| writes = true);
+            writes |= matches!(tree[id].kind, ExprKind::Call(function, _) if !self.of(function).writes.is_empty());
+            tree.for_each_operand(tree[id].kind, |operand| writes = writes || self.may_write(tree, operand));
+        }
+        writes
+    }
+}
+
+fn tidy<T: Ord>(items: &mut Vec<T>) {
+    items.sort_unstable();
+    items.dedup();
+}
+
+struct Scan {
+    found: Effects,
+    depth: usize,
+}
+
+impl Scan {
+    fn enter(&mut self) {
+        self.depth += 1;
+        self.found.size += 1;
+        self.found.height = self.found.height.max(self.depth);
+    }
+}
+
+impl Visitor for Scan {
+    fn visit_stmt(&mut self, tree: &Tree, id: StmtId) {
+        match tree[id].kind {
+            StmtKind::Declare(variable) if tree[variable].initializer.is_none() => self.found.stale.push(variable),
+            StmtKind::Switch(_, cases) => self.found.stale.extend(tree.declared_in(cases)),
+            _ => {}
+        }
+        self.enter();
+        walk_stmt(self, tree, id);
+        self.depth -= 1;
+    }
+
+    fn visit_expr(&mut self, tree: &Tree, id: ExprId) {
+        match tree[id].kind {
+            ExprKind::Variable(variable) if tree[variable].is_written => self.found.mentions.push(variable),
+            ExprKind::Call(function, _) => self.found.callees.push(function),
+            ExprKind::Builtin(function, _) => self.found.derives |= function.derived_argument().is_some(),
+            ExprKind::Index(base, index) if !tree[index].is_const => {
+                let is_public = |root: VariableId| {
+                    matches!(
+                        tree[root].storage,
+                        Storage::Uniform | Storage::BlockMember | Storage::Input | Storage::Const
+                    )
+                };
+                self.found.selects |=
+                    tree.has_sampler(tree[base].ty) || !tree.root_variable(base).is_some_and(is_public);
+            }
+            _ => {}
+        }
+        if tree[id].has_effects {
+            tree.for_each_target(id, |target| self.found.writes.extend(tree.root_variable(target)));
+        }
+        self.enter();
+        walk_expr(self, tree, id);
+        self.depth -= 1;
+    }
+}
