@@ -1,6 +1,9 @@
 //! Any text gets an answer: files from other editors, damaged shaders, and nesting of every kind.
 
 mod common;
+#[path = "common/random.rs"]
+mod random;
+use random::Random;
 
 use common::{all_shaders, stage_of};
 use essl::graph::Graph;
@@ -85,23 +88,14 @@ fn utf_16_gets_one_error_that_names_it() {
 }
 
 /// Xorshift, so that a failure comes back on every run.
-struct Random(u64);
-
 impl Random {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 7;
-        self.0 ^= self.0 << 17;
-        (self.0 % bound as u64) as usize
-    }
-
     /// Makes a few edits, with new pieces taken from `spare`.
     fn edit<T: Copy>(&mut self, pieces: &mut Vec<T>, spare: &[T]) {
         for _ in 0..=self.below(3) {
             if pieces.is_empty() {
                 return;
             }
-            let (at, other, new) = (self.below(pieces.len()), self.below(pieces.len()), spare[self.below(spare.len())]);
+            let (at, other, new) = (self.below(pieces.len()), self.below(pieces.len()), self.pick(spare));
             match self.below(16) {
                 0 => pieces.truncate(at),
                 1 => _ = pieces.drain(at.min(other)..at.max(other)),
@@ -118,7 +112,7 @@ impl Random {
 fn for_each_mutant(mutate: impl Fn(&str, &mut Random) -> String) {
     let count = std::env::var("ESSL_MUTANTS").map_or(100, |count| count.parse().unwrap());
     for (path, source) in all_shaders() {
-        let mut random = Random(0x9E37_79B9_7F4A_7C15 ^ source.len() as u64);
+        let mut random = Random::new(0x9E37_79B9_7F4A_7C15 ^ source.len() as u64);
         for _ in 0..count {
             let mutant = mutate(&source, &mut random);
             let outcome = std::panic::catch_unwind(|| run_all(&mutant, stage_of(&path)));

@@ -121,7 +121,10 @@ impl Flows<'_> {
     #[inline]
     fn cross(&mut self, user: ValueId, edge: Option<EdgeId>, condition: Predicate) -> Predicate {
         let (value, algebra) = (&self.ssa[user], &mut self.predicates.algebra);
-        let is_uniform = |scope: Scope| scope.is_uniform;
+        // A pixel that waits elsewhere may have left on an earlier trip, so it shares only what never changes.
+        let is_shared = |scope: Scope| {
+            scope.is_uniform && (scope.newest == Ssa::ENTRY || self.uniformity.divergence(value.block).is_none())
+        };
         match value.op {
             Op::Phi if edge.is_some_and(|edge| self.ssa[edge].is_back()) => {
                 algebra.forget(condition, |scope| scope.newest < value.block)
@@ -129,7 +132,7 @@ impl Flows<'_> {
             Op::Parked(block) if !self.uniformity.parts_at(block) || !self.constants.executable.block(block) => {
                 Predicate::FALSE
             }
-            Op::Neighbors | Op::Parked(_) => algebra.forget(condition, is_uniform),
+            Op::Neighbors | Op::Parked(_) => algebra.forget(condition, is_shared),
             _ => condition,
         }
     }

@@ -23,6 +23,7 @@ pub struct Frame {
 impl Builder<'_> {
     pub(super) fn root(&mut self, function: FunctionId) {
         let tree = self.tree;
+        self.slots.keeps_history = self.summaries.of(function).derives;
         self.start_block([]);
         self.charge(tree.globals.len());
         let globals = tree.globals.iter().copied().filter(|&global| tree[global].is_used);

@@ -33,22 +33,6 @@ pub struct Region {
     branches: Vec<BlockId>,
 }
 
-impl Target {
-    /// The blocks at whose end pixels have left for here or may still do so, each with the slot's value if it has
-    /// changed since the checkpoint.
-    pub fn departures<'a>(&'a self, ssa: &'a Ssa, slot: usize) -> impl Iterator<Item = (BlockId, Option<ValueId>)> {
-        let mut changes = self.arrivals.changes.iter().filter(move |change| change.0 == slot).peekable();
-        let arrived = self.arrivals.edges.iter().enumerate().map(move |(index, &edge)| {
-            (ssa[edge].from, changes.next_if(|change| change.1 == index).map(|change| change.2))
-        });
-        self.start.map(|start| (start, None)).into_iter().chain(arrived)
-    }
-
-    pub fn size(&self) -> usize {
-        self.arrivals.edges.len() + self.arrivals.changes.len()
-    }
-}
-
 impl Builder<'_> {
     /// Announces a join, and gives its index in `targets`.
     pub(super) fn open_target(&mut self) -> usize {
@@ -118,9 +102,16 @@ impl Builder<'_> {
         self.send(edge, target);
     }
 
+    /// The blocks at whose end pixels may have left this path: for a join to come, or for an arm still to be built.
+    pub(super) fn departures(&self) -> Vec<BlockId> {
+        let branches = self.targets.iter().flat_map(|target| &self.regions[target.region].branches).copied();
+        let arrivals = self.targets.iter().flat_map(|target| &target.arrivals.edges);
+        branches.chain(arrivals.map(|&edge| self.ssa[edge].from)).collect()
+    }
+
     /// Goes back to the state in which a target was opened, to build another path to it.
     pub(super) fn rewind(&mut self, target: usize) {
-        self.slots.undo(self.targets[target].checkpoint);
+        self.slots.undo(self.targets[target].checkpoint, self.ssa.blocks.next_id());
     }
 
     /// Ends the current path at the innermost target, and starts the block in which its paths meet.

@@ -4,7 +4,9 @@ use super::Builder;
 use crate::options::Stage;
 use crate::ssa::{Op, Operation, ValueId};
 use crate::tree::evaluate::{self, Folder, Machine};
-use crate::tree::{BinaryOp, Builtin, Class, ExprId, ExprKind, List, LogicalOp, Scalar, ScalarType, Type};
+use crate::tree::{
+    BinaryOp, Builtin, Class, ExprId, ExprKind, List, LogicalOp, Precision, Scalar, ScalarType, Type, UnaryOp,
+};
 
 impl Machine for Builder<'_> {
     type Value = ValueId;
@@ -119,10 +121,19 @@ impl Builder<'_> {
             }
         } else {
             evaluate::apply(self, tree, expr.kind, expr.ty, &stack[start..], &mut results);
+            if matches!((expr.kind, expr.ty), (ExprKind::Construct(_), Type::Basic(_))) {
+                results.iter_mut().for_each(|result| *result = self.lowered(*result));
+            }
         }
         stack.truncate(start);
         stack.append(&mut results);
         (self.stack, self.results) = (stack, results);
+    }
+
+    /// A constructor has one precision, to which it may round a literal.
+    fn lowered(&mut self, value: ValueId) -> ValueId {
+        let rounds = self.ssa[value].precision.is_none() && self.format.1.is_some_and(|own| own < Precision::High);
+        if rounds { self.compute(Operation::Unary(UnaryOp::Plus), &[value]) } else { value }
     }
 
     fn assign(&mut self, id: ExprId, op: Option<BinaryOp>, target: ExprId, value: ExprId) {

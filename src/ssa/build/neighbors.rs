@@ -35,7 +35,7 @@ impl Builder<'_> {
         self.watch.depth += 1;
         self.expr(argument);
         self.watch.depth -= 1;
-        let mut others = self.parked(watched);
+        let mut others = self.parked(watched, false);
         others.extend(self.watch.lagging.iter().filter(|_| self.watch.slots.len() > watched));
         let others = (!others.is_empty()).then(|| self.add(Op::Blend, &others, UNTYPED));
         for at in start..self.stack.len() {
@@ -45,25 +45,36 @@ impl Builder<'_> {
         self.record(argument, false, start);
     }
 
-    /// What the waiting pixels hold in the watched slots from number `first` on.
-    fn parked(&mut self, first: usize) -> Vec<ValueId> {
-        let (mut slots, mut held) = (self.watch.slots[first..].to_vec(), Vec::new());
+    /// What the waiting pixels hold in the watched slots from number `first` on, with or without what this pixel holds.
+    fn parked(&mut self, first: usize, with_own: bool) -> Vec<ValueId> {
+        let mut slots: Vec<_> =
+            self.watch.slots[first..].iter().copied().filter(|&slot| slot < self.slots.len()).collect();
+        if slots.is_empty() || self.is_full() {
+            return Vec::new();
+        }
         slots.sort_unstable();
         slots.dedup();
+        let (mut departures, mut held, mut others) = (self.departures(), Vec::new(), Vec::new());
+        departures.sort_unstable_by_key(|&block| std::cmp::Reverse(block));
+        departures.dedup();
         for slot in slots {
-            self.charge(self.targets.iter().map(|target| 1 + target.size()).sum());
-            let now = self.slots.value_at(slot, self.slots.checkpoint());
-            for target in self.targets.iter().take_while(|_| !self.is_full()) {
-                let before = self.slots.value_at(slot, target.checkpoint);
-                let departures = target.departures(&self.ssa, slot);
-                held.extend(
-                    departures.filter_map(|(block, value)| {
-                        Some((block, value.or(before).filter(|&value| Some(value) != now)?))
-                    }),
-                );
+            let (now, mut work) = (self.get(slot), departures.len());
+            let (mut past, mut value) = (self.slots.past(slot).peekable(), Some(now));
+            for &departure in &departures {
+                while let Some((_, old)) = past.next_if(|&(block, _)| block > departure) {
+                    (value, work) = (old, work + 1);
+                }
+                held.extend(value.filter(|&value| with_own || value != now).map(|value| (departure, value)));
+            }
+            drop(past);
+            self.charge(work);
+            // A caller may have left some pixels behind.
+            if self.ssa.function != self.tree.main() {
+                others.push(self.add(Op::Outside(self.slots.holder(slot)), &[], UNTYPED));
             }
         }
-        held.into_iter().map(|(block, value)| self.add_like(Op::Parked(block), &[value], 0)).collect()
+        others.extend(held.into_iter().map(|(block, value)| self.add_like(Op::Parked(block), &[value], 0)));
+        others
     }
 
     /// In a loop's header, adds the phi for the pixels that leave the loop early. Gives the number of watched slots.
@@ -84,7 +95,7 @@ impl Builder<'_> {
         // The latch has ended, and nothing has been built since.
         let latch = self.ssa[back].from;
         self.block = Some(latch);
-        let mut parked = self.parked(watched);
+        let mut parked = self.parked(watched, true);
         parked.push(phi);
         self.ssa.lists[operands.slice(1, 1).start()] = self.add(Op::Blend, &parked, UNTYPED);
         self.ssa.blocks[latch].values = self.ssa.values.since(self.ssa[latch].values.start());

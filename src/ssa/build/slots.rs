@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::ssa::layout::Leaf;
-use crate::ssa::{Holder, Op, ValueId};
+use crate::ssa::{BlockId, Holder, Op, ValueId};
 use crate::tree::{Precision, ScalarType, Storage, VariableId};
 
 #[derive(Default)]
@@ -10,6 +10,10 @@ pub struct Slots {
     all: Vec<Slot>,
     /// Each slot that has changed, once for each join, with what it held before.
     log: Vec<(usize, Option<ValueId>, usize)>,
+    /// Each change to a slot, undone or not: its block, the old value, and the slot's entry before it.
+    history: Vec<(BlockId, Option<ValueId>, u32)>,
+    /// Only derivatives need the history.
+    pub keeps_history: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -20,6 +24,8 @@ struct Slot {
     leaf: Leaf,
     /// The length of the log just after its latest entry.
     logged: usize,
+    /// Likewise for the history.
+    latest: u32,
 }
 
 /// A state of the slots to go back to. Slots made after it are of no concern.
@@ -61,22 +67,33 @@ impl Slots {
         latest.filter_map(|(_, &(slot, ..))| Some((slot, self.all[slot].value?)))
     }
 
-    /// What a slot held at a checkpoint. That is nothing if the slot is younger, or had not been touched.
-    pub fn value_at(&self, slot: usize, checkpoint: Checkpoint) -> Option<ValueId> {
-        let Slot { mut value, mut logged, .. } = *self.all.get(slot).filter(|_| slot < checkpoint.slots)?;
-        while logged > checkpoint.log {
-            (_, value, logged) = self.log[logged - 1];
+    /// The changes to a slot, latest first: each with the block that made it, and what the slot held before.
+    pub fn past(&self, slot: usize) -> impl Iterator<Item = (BlockId, Option<ValueId>)> {
+        let entry = |length: u32| self.history.get((length as usize).wrapping_sub(1));
+        std::iter::successors(entry(self.all[slot].latest), move |later| entry(later.2))
+            .map(|&(block, old, _)| (block, old))
+    }
+
+    #[inline]
+    fn replace(&mut self, slot: usize, value: Option<ValueId>, block: BlockId) {
+        let slot = &mut self.all[slot];
+        if self.keeps_history {
+            self.history.push((block, slot.value, slot.latest));
+            slot.latest = self.history.len() as u32;
         }
-        value
+        slot.value = value;
     }
 
     pub fn entries_since(&self, since: Checkpoint) -> usize {
         self.log.len() - since.log
     }
 
-    pub fn undo(&mut self, to: Checkpoint) {
-        for (slot, value, logged) in self.log.drain(to.log..).rev() {
-            self.all[slot] = Slot { value, logged, ..self.all[slot] };
+    pub fn undo(&mut self, to: Checkpoint, next_block: BlockId) {
+        while self.log.len() > to.log
+            && let Some((slot, value, logged)) = self.log.pop()
+        {
+            self.replace(slot, value, next_block);
+            self.all[slot].logged = logged;
         }
     }
 }
@@ -97,7 +114,7 @@ impl Builder<'_> {
     pub(super) fn allocate(&mut self, holder: Holder) -> usize {
         let (base, (ty, precision)) = (self.slots.all.len(), self.holder_type(holder));
         self.layouts.leaves(ty, precision, Some(0), &mut |leaf| {
-            self.slots.all.push(Slot { value: None, holder, leaf, logged: 0 })
+            self.slots.all.push(Slot { value: None, holder, leaf, logged: 0, latest: 0 })
         });
         self.charge(self.slots.all.len() - base);
         if let Holder::Variable(variable) = holder {
@@ -112,15 +129,20 @@ impl Builder<'_> {
         let base = self.slots.all.len();
         for value in self.stack.drain(start..) {
             let leaf = Leaf { ty: self.ssa[value].ty, precision: self.ssa[value].precision, component: None };
-            self.slots.all.push(Slot { value: Some(value), holder: Holder::Temporary, leaf, logged: 0 });
+            self.slots.all.push(Slot { value: Some(value), holder: Holder::Temporary, leaf, logged: 0, latest: 0 });
         }
         base
     }
 
     /// Makes slots for a result that different paths supply.
     pub(super) fn temporary(&mut self, width: usize, (ty, precision): (ScalarType, Option<Precision>)) -> usize {
-        let slot =
-            Slot { value: None, holder: Holder::Temporary, leaf: Leaf { ty, precision, component: None }, logged: 0 };
+        let slot = Slot {
+            value: None,
+            holder: Holder::Temporary,
+            leaf: Leaf { ty, precision, component: None },
+            logged: 0,
+            latest: 0,
+        };
         self.slots.all.extend(std::iter::repeat_n(slot, width));
         self.slots.all.len() - width
     }
@@ -145,7 +167,7 @@ impl Builder<'_> {
             self.slots.log.push((slot, old, logged));
             self.slots.all[slot].logged = self.slots.log.len();
         }
-        self.slots.all[slot].value = Some(value);
+        self.slots.replace(slot, Some(value), self.current_block());
     }
 
     /// What a slot holds before any code of this form has written it.
