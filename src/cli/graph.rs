@@ -15,7 +15,7 @@ use std::io::{self, Write};
 struct Picture {
     nodes: Vec<Node>,
     edges: Vec<(usize, usize)>,
-    /// In the same order as `edges`.
+    /// Those of `edges` that a secret flows along, in the same order.
     secret_edges: Vec<(usize, usize)>,
 }
 

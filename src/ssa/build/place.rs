@@ -21,33 +21,45 @@ pub struct Place {
 impl Builder<'_> {
     /// Evaluates the indices of an expression. Anything but a part of a variable is put in temporary slots.
     pub(super) fn place(&mut self, id: ExprId) -> Place {
-        let whole = |base| Place { expr: id, base, swizzle: None, choice: None, blur: None };
-        self.depth += 1;
-        let place = match self.tree[id].kind {
-            ExprKind::Variable(variable) => whole(self.bases[variable]),
-            ExprKind::Swizzle(base, outer) => {
-                let place = self.place(base);
-                let through = |inner: Swizzle| {
-                    Swizzle::new(outer.indices().iter().map(|&index| inner.indices()[usize::from(index)]))
-                };
-                Place { swizzle: Some(place.swizzle.map_or(outer, through)), ..place }
-            }
-            ExprKind::Field(base, field) => {
-                let place = self.place(base);
-                self.field(place, field as usize)
-            }
-            ExprKind::Index(base, index) => {
-                let place = self.place(base);
-                self.element(place, self.tree[id].ty, index)
-            }
-            _ => {
-                let start = self.stack.len();
-                self.expr(id);
-                whole(self.spill(start))
-            }
+        let (ExprKind::Swizzle(base, _) | ExprKind::Field(base, _) | ExprKind::Index(base, _)) = self.tree[id].kind
+        else {
+            return self.whole(id);
         };
+        self.depth += 1;
+        let mut place = self.place(base);
         self.depth -= 1;
-        Place { expr: id, ..place }
+        let index = match self.tree[id].kind {
+            ExprKind::Index(_, index) if self.tree.value(index).is_none() => Some(self.scalar(index)),
+            _ => None,
+        };
+        self.narrow(&mut place, id, index);
+        place
+    }
+
+    fn whole(&mut self, id: ExprId) -> Place {
+        let base = if let ExprKind::Variable(variable) = self.tree[id].kind {
+            self.bases[variable]
+        } else {
+            let start = self.stack.len();
+            self.expr(id);
+            self.spill(start)
+        };
+        Place { expr: id, base, swizzle: None, choice: None, blur: None }
+    }
+
+    /// Applies one swizzle, field or index. This is apart from the recursion, to keep its frames small.
+    fn narrow(&mut self, place: &mut Place, id: ExprId, index: Option<ValueId>) {
+        *place = match self.tree[id].kind {
+            ExprKind::Swizzle(_, outer) => {
+                let through =
+                    |inner: Swizzle| Swizzle::new(outer.indices().iter().map(|&at| inner.indices()[usize::from(at)]));
+                Place { swizzle: Some(place.swizzle.map_or(outer, through)), ..*place }
+            }
+            ExprKind::Field(_, field) => self.field(*place, field as usize),
+            ExprKind::Index(_, written) => self.element(*place, self.tree[id].ty, written, index),
+            _ => *place,
+        };
+        place.expr = id;
     }
 
     fn field(&mut self, place: Place, field: usize) -> Place {
@@ -64,9 +76,8 @@ impl Builder<'_> {
         Place { blur: Some((self.add(Op::Blend, &indices, (ScalarType::Int, None)), width)), ..place }
     }
 
-    fn element(&mut self, place: Place, element: Type, index: ExprId) -> Place {
+    fn element(&mut self, place: Place, element: Type, index: ExprId, value: Option<ValueId>) -> Place {
         let (ty, known) = (self.tree[place.expr].ty, self.tree.value(index).map(|value| value[0].bits() as usize));
-        let value = known.is_none().then(|| self.scalar(index));
         let fixed_width = place.blur.and_then(|(_, width)| width);
         if fixed_width.is_some() || self.layouts.is_blurred(ty) {
             return self.blurred(place, value, fixed_width);

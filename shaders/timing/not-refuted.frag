@@ -1,0 +1,48 @@
+#version 300 es
+// Each of these looks safe to an analysis that forgets one thing.
+// essl: timing
+precision mediump float;
+
+uniform sampler2D photo;
+uniform int trips;
+uniform float level;
+in vec2 uv;
+out vec4 color;
+
+void pair(out float a, out float b) { a = texture(photo, uv).r; b = 0.0; }
+
+void main() {
+    float texel = texture(photo, uv).r;
+
+    // A condition differs from one trip to the next.
+    float carried = 0.0;
+    for (int i = 0; i < trips; i++) {
+        if (i != 0) { if (carried > 0.5) discard; }
+        //                ^^^^^^^^^^^^^ error[timing-branch] it flows into `carried`
+        if (i == 0) carried = texel;
+    }
+
+    // At mediump, this sum may be 2048.
+    float large = 2048.0;
+    if (large + 1.0 == large) { if (texel > 0.5) discard; }
+    //                              ^^^^^^^^^^^ error[timing-branch]
+
+    // A level that is not a number passes neither test.
+    float kept = texel;
+    if (level < 0.5) kept = 0.0;
+    if (level >= 0.5) kept = 0.0;
+    if (kept > 0.5) discard;
+    //  ^^^^^^^^^^ error[timing-branch]
+
+    // Either parameter may be copied out last.
+    float both;
+    pair(both, both);
+    if (both > 0.5) discard;
+    //  ^^^^^^^^^^ error[timing-branch] the parameter `a`
+
+    // The next pixel may have taken the other arm.
+    vec2 at = uv;
+    if (uv.x > 0.5) at.x = texel;
+    else color = texture(photo, at);
+    //                          ^^ error[timing-sample-argument] it flows into `at`
+}
