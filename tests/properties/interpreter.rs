@@ -355,13 +355,14 @@ impl<O: Observer> Quad<'_, O> {
         for (index, &argument) in self.tree.arguments(id).iter().enumerate() {
             let (is_derived, outer) = (function.derived_argument() == Some(index), self.parked);
             self.parked = if is_derived { !mask } else { 0 };
-            let mut value = self.expr(argument, mask);
+            let value = self.expr(argument, mask);
             self.parked = outer;
-            for at in 0..self.tree.components(self.tree[argument].ty) as usize {
-                let is_secret =
-                    pixels(mask).any(|pixel| value[pixel][at].is_secret || value[pixel][at].has_secret_neighbor);
-                pixels(mask).for_each(|pixel| value[pixel][at].is_secret |= is_derived && is_secret);
-            }
+            let is_seen = |at: usize| {
+                pixels(mask).any(|pixel| value[pixel][at].is_secret || value[pixel][at].has_secret_neighbor)
+            };
+            let value = each(mask, |pixel| {
+                value[pixel].iter().enumerate().map(|(at, &cell)| tainted(cell, is_derived && is_seen(at))).collect()
+            });
             if function.is_texture() && value.iter().flatten().any(|cell| cell.is_secret) {
                 self.observer.leak(Sink::SampleArgument, argument);
             }

@@ -77,7 +77,8 @@ impl Solver {
             let mut is_consistent = self.assume(formulas, next, &mut waiting)?;
             let mut choice = None;
             self.now += 1;
-            for at in settled..self.open.len() {
+            let unsettled = settled..self.open.len();
+            for at in unsettled {
                 if !is_consistent || (choice.is_some() && lookahead == 0) {
                     break;
                 }
