@@ -10,8 +10,8 @@
 //! assert_eq!(checked.diagnostics()[0].message, "expected `float`, found `int`: write `1.0`");
 //! ```
 //!
-//! [`validate`] gives a [`tree`], which [`graph`] and [`timing`] take. Without the `cli` feature the crate does no I/O.
-//! It has no global state, and every result is `Send` and `Sync`.
+//! [`validate`] gives a [`tree`], which [`graph`] and [`timing`] take. [`assemble`] does the same for a shader with
+//! includes. Without the `project` feature the crate does no I/O. It has no global state, and every result is `Send` and `Sync`.
 
 // In the order in which data flows. A module uses only those before it.
 mod arena;
@@ -30,17 +30,25 @@ pub mod tree;
 
 mod check;
 
+mod assemble;
 mod validate;
 
 pub mod graph;
 
 pub mod timing;
 
+#[cfg(feature = "render")]
+pub mod render;
+
+#[cfg(feature = "project")]
+pub mod project;
+
 #[cfg(feature = "cli")]
-#[doc(hidden)]
 pub mod cli;
 
-pub use diagnostic::{Diagnostic, Label, Rule, Severity};
+pub use assemble::{Assembled, assemble, assemble_tokens};
+pub use diagnostic::{Diagnostic, Fix, Label, Rule, Severity};
 pub use options::{Device, Extension, Extensions, Limits, Options, Spec, Stage, Version};
-pub use source::{Lines, Position, Span};
+pub use preprocess::{Assembly, Include, IncludeStyle, Includes};
+pub use source::{Excerpt, File, Lines, Location, Origin, Piece, Position, Source, SourceMap, Span};
 pub use validate::{Checked, tokens, validate};

@@ -7,6 +7,7 @@ use crate::preprocess::{MacroUse, Preprocessed, preprocess};
 use crate::source::{Lines, Span};
 use crate::tree::Tree;
 use crate::{check, syntax};
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 /// The outcome of [`validate`].
@@ -48,8 +49,19 @@ pub fn validate(source: &str, options: &Options) -> Checked {
 
 fn validate_in_phases(source: &str, options: &Options, mut phase_done: impl FnMut()) -> Checked {
     let mut report = Report::new(options.limits.diagnostics as usize);
-    let Preprocessed { tokens, names, dialect, macro_uses } = preprocess(source, options, &mut report);
+    let preprocessed = preprocess(source, options, &mut report);
     phase_done();
+    check_tokens(preprocessed, || source.into(), options, report, phase_done)
+}
+
+/// `source` gives the text that the spans index. Only an invalid shader needs it.
+pub(crate) fn check_tokens<'a>(
+    Preprocessed { tokens, names, dialect, macro_uses }: Preprocessed,
+    source: impl FnOnce() -> Cow<'a, str>,
+    options: &Options,
+    mut report: Report,
+    mut phase_done: impl FnMut(),
+) -> Checked {
     let syntax = tokens.and_then(|tokens| syntax::parse(tokens, &names, dialect.version, &options.limits, &mut report));
     phase_done();
     let (tree, names) = match syntax {
@@ -59,8 +71,10 @@ fn validate_in_phases(source: &str, options: &Options, mut phase_done: impl FnMu
     let is_valid = !report.has_errors();
     let mut diagnostics = report.finish();
     if !is_valid {
+        let source = &source();
         drop_echoes_of_characters(&mut diagnostics, source);
         diagnostics = merge_uses_of_names(diagnostics, source);
+        diagnostics.iter_mut().for_each(|diagnostic| drop_uncertain_fix(diagnostic, source, &macro_uses));
     }
     if let Some(names) = tree.as_ref().map(|tree| &tree.names).or(names.as_ref()) {
         diagnostics.iter_mut().for_each(|diagnostic| label_macros(diagnostic, &macro_uses, names));
@@ -105,6 +119,17 @@ fn merge_uses_of_names(diagnostics: Vec<Diagnostic>, source: &str) -> Vec<Diagno
     merged
 }
 
+/// The checker sees values, and would rewrite `1 / 2` or a macro as readily as `1`. Only plain digits are certain.
+fn drop_uncertain_fix(diagnostic: &mut Diagnostic, source: &str, uses: &[MacroUse]) {
+    let is_certain = |&(span, _): &(Span, String)| {
+        let digits = source.get(span.range()).unwrap_or("?").trim_start_matches('-');
+        let is_decimal =
+            digits.bytes().all(|byte| byte.is_ascii_digit()) && (digits == "0" || !digits.starts_with('0'));
+        span.start == span.end || (is_decimal && !uses.iter().any(|found| found.site.to(span) == found.site))
+    };
+    diagnostic.fix.take_if(|fix| !fix.edits.iter().all(is_certain));
+}
+
 /// Points at the definitions of the macros that the offending text came from.
 fn label_macros(diagnostic: &mut Diagnostic, uses: &[MacroUse], names: &Names) {
     let span = diagnostic.span;
@@ -116,7 +141,13 @@ fn label_macros(diagnostic: &mut Diagnostic, uses: &[MacroUse], names: &Names) {
 /// The tokens that the parser sees, each with its text, or the errors that leave none.
 pub fn tokens(source: &str, options: &Options) -> Result<Vec<(Span, String)>, Vec<Diagnostic>> {
     let mut report = Report::new(options.limits.diagnostics as usize);
-    let Preprocessed { tokens, names, .. } = preprocess(source, options, &mut report);
+    spell_tokens(preprocess(source, options, &mut report), report)
+}
+
+pub(crate) fn spell_tokens(
+    Preprocessed { tokens, names, .. }: Preprocessed,
+    report: Report,
+) -> Result<Vec<(Span, String)>, Vec<Diagnostic>> {
     match tokens.filter(|_| !report.has_errors()) {
         Some(tokens) => Ok(tokens.iter().map(|token| (token.span, token.text(&names))).collect()),
         None => Err(report.finish()),

@@ -1,6 +1,7 @@
 //! Calls. GLSL ES converts no argument, so an overload fits exactly or not at all.
 
 use super::Checker;
+use super::expression::float_fix;
 use super::scope::Symbol;
 use crate::diagnostic::Rule;
 use crate::language::{Overload, signature_key};
@@ -184,7 +185,13 @@ impl Checker<'_> {
         let wrong = self.tree[arguments].iter().zip(nearest).filter(|&(&id, &ty)| self.tree[id].ty != ty);
         let literals: Vec<_> =
             wrong.filter_map(|(&id, &ty)| Some((self.tree[id].span, self.as_literal_of(id, ty)?))).collect();
+        let is_in_reach = |types: &&Vec<Type>| {
+            let fits = |(&id, &ty): (&ExprId, &Type)| self.tree[id].ty == ty || self.as_literal_of(id, ty).is_some();
+            types.len() == given.len() && self.tree[arguments].iter().zip(*types).all(fits)
+        };
+        let is_certain = candidates.iter().filter(is_in_reach).eq(candidates.first());
         let diagnostic = self.error(Rule::NoMatchingOverload, span, format!("there is no {}", signature(&given)));
+        diagnostic.fix = float_fix(&literals).filter(|_| is_certain);
         diagnostic.help(format!("the candidates are:\n  {}", listed.join("\n  ")));
         for (span, literal) in literals {
             diagnostic.label(span, format!("write `{literal}`"));

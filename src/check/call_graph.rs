@@ -24,7 +24,11 @@ impl Checker<'_> {
             self.find_function(Name::MAIN, |_| std::iter::empty()).filter(|&main| self.tree[main].body.is_some());
         let is_misdeclared =
             matches!(self.scopes.find(Name::MAIN), Symbol::Function(id) if !self.tree[id].parameters.is_empty());
-        if main.is_none() && !is_misdeclared && !self.syntax.skipped_names.contains(&Name::MAIN) {
+        if main.is_none()
+            && !is_misdeclared
+            && !self.tree.is_library
+            && !self.syntax.skipped_names.contains(&Name::MAIN)
+        {
             self.error(Rule::MissingMain, Span::default(), "the shader has no `void main()`");
         }
         let mut calls = std::mem::take(&mut self.functions.calls);
@@ -32,6 +36,15 @@ impl Checker<'_> {
         let mut visits = vec![Visit::New; self.tree.functions.len()];
         if let Some(main) = main {
             self.tree.call_order = self.visit_calls(main, &calls, &mut visits);
+        }
+        if self.tree.is_library {
+            let functions: Vec<_> = self.tree.functions.iter().map(|(id, _)| id).collect();
+            for function in functions {
+                if visits[function.index()] == Visit::New {
+                    let order = self.visit_calls(function, &calls, &mut visits);
+                    self.tree.call_order.extend(order.into_iter().filter(|&id| self.tree.functions[id].body.is_some()));
+                }
+            }
         }
         for &(caller, ..) in &calls {
             if visits[caller.index()] == Visit::New {
@@ -86,7 +99,7 @@ impl Checker<'_> {
 
     fn check_defined(&mut self, callee: FunctionId, span: Span) {
         let function = &self.tree[callee];
-        if function.body.is_none() && !self.syntax.skipped_names.contains(&function.name) {
+        if function.body.is_none() && !self.tree.is_library && !self.syntax.skipped_names.contains(&function.name) {
             let (message, declared) =
                 (format!("`{}` is called, but has no body", self.text(function.name)), function.span);
             self.error(Rule::UndefinedFunction, span, message).label(declared, "declared here");

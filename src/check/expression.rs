@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::scope::{Symbol, precision_class};
-use crate::diagnostic::Rule;
+use crate::diagnostic::{Fix, Rule};
 use crate::preprocess::{Kind, Literal, Token};
 use crate::source::Span;
 use crate::syntax::{Expression, Node};
@@ -191,7 +191,8 @@ impl Checker<'_> {
     fn type_mismatch(&mut self, id: ExprId, wanted: Type) {
         let (expected, found) = (self.tree.type_name(wanted), self.tree.type_name(self.tree[id].ty));
         let mut message = format!("expected `{expected}`, found `{found}`");
-        let help = match self.as_literal_of(id, wanted) {
+        let (span, literal) = (self.tree[id].span, self.as_literal_of(id, wanted));
+        let help = match literal {
             Some(literal) => {
                 message += &format!(": write `{literal}`");
                 None
@@ -199,7 +200,8 @@ impl Checker<'_> {
             None if expected == found => Some("these are two different structs with one name".into()),
             None => self.conversion_help(id, wanted),
         };
-        self.error(Rule::TypeMismatch, self.tree[id].span, message).help_if(help);
+        self.error(Rule::TypeMismatch, span, message).help_if(help).fix =
+            float_fix(literal.map(|to| (span, to)).as_slice());
     }
 
     /// The same number as a constant, in another type.
@@ -253,4 +255,12 @@ impl Checker<'_> {
             diagnostic.label(span, message);
         }
     }
+}
+
+/// Writes integers as floats. The other way round, it is as likely that the place has the wrong type.
+pub(super) fn float_fix(literals: &[(Span, Scalar)]) -> Option<Fix> {
+    let edits: Vec<_> = literals.iter().map(|&(span, literal)| (span, literal.to_string())).collect();
+    let texts: Vec<_> = edits.iter().map(|(_, text)| format!("`{text}`")).collect();
+    (!edits.is_empty() && literals.iter().all(|(_, literal)| literal.ty() == ScalarType::Float))
+        .then(|| Fix { title: format!("write {}", texts.join(" and ")), edits })
 }

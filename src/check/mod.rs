@@ -32,9 +32,13 @@ use crate::syntax::{Syntax, TokenId};
 use crate::tree::{ExprId, Scalar, Stmt, Tree};
 
 pub fn check(syntax: &Syntax, names: Names, dialect: &Dialect, options: &Options, report: &mut Report) -> Tree {
-    let scopes = scope::Scopes::new(names.len(), dialect.stage);
+    let mut scopes = scope::Scopes::new(names.len(), dialect.stage);
+    if dialect.is_library {
+        scopes.assume_precisions();
+    }
     let mut tree = Tree::new(dialect.stage, dialect.spec, dialect.version, names, syntax.tokens.len());
     (tree.extensions, tree.all_invariant) = (dialect.enabled(), dialect.all_invariant);
+    tree.is_library = dialect.is_library;
     let mut checker = Checker {
         syntax,
         dialect,

@@ -1,6 +1,7 @@
 //! The types that operators take and give (GLSL ES 3.00 sections 5.7 to 5.9).
 
 use super::Checker;
+use super::expression::float_fix;
 use crate::diagnostic::Rule;
 use crate::options::Spec;
 use crate::preprocess::{Kind, Token};
@@ -186,17 +187,22 @@ impl Checker<'_> {
         let types: Vec<_> = operands.iter().map(|&id| format!("`{}`", self.tree.type_name(self.tree[id].ty))).collect();
         let mut message = format!("`{}` does not take {}", operator.text(&self.tree.names), types.join(" and "));
         let scalar_of = |id: ExprId| self.tree[id].ty.shape().map(|shape| shape.scalar);
-        let mut help = None;
+        let (mut help, mut fix) = (None, None);
         if let [a, b] = *operands {
             let literal = |id, other| {
-                self.as_literal_of(id, Type::vector(scalar_of(other)?, 1)).filter(|_| scalar_of(id) != scalar_of(other))
+                let literal = self.as_literal_of(id, Type::vector(scalar_of(other)?, 1))?;
+                (scalar_of(id) != scalar_of(other)).then_some((self.tree[id].span, literal))
             };
             let is_vector = self.tree[a].ty.shape().is_some_and(Shape::is_vector);
             match (operator.kind, literal(b, a).filter(|_| scalar_of(b) != Some(ScalarType::Float)).or(literal(a, b))) {
                 (Kind::Binary(BinaryOp::Remainder), _) if scalar_of(a) == Some(ScalarType::Float) => {
                     help = Some("for floats, use `mod(x, y)`")
                 }
-                (_, Some(literal)) => message += &format!(": write `{literal}`"),
+                (kind, Some((span, literal))) => {
+                    message += &format!(": write `{literal}`");
+                    let is_integral = matches!(kind, Kind::Binary(op) | Kind::Compound(op) if op.is_integral());
+                    fix = float_fix(&[(span, literal)]).filter(|_| !is_integral);
+                }
                 _ if scalar_of(a) != scalar_of(b) => {
                     help = Some("GLSL ES never converts implicitly: use a constructor, such as `float(…)`")
                 }
@@ -206,7 +212,7 @@ impl Checker<'_> {
                 _ => {}
             }
         }
-        self.error(Rule::InvalidOperands, span, message).help_if(help);
+        self.error(Rule::InvalidOperands, span, message).help_if(help).fix = fix;
         self.invalid(span)
     }
 }

@@ -55,6 +55,11 @@ impl Scopes {
         scopes
     }
 
+    /// The shader that includes a library sets the default precisions.
+    pub fn assume_precisions(&mut self) {
+        self.precisions.fill(Some(Precision::High));
+    }
+
     #[inline]
     pub fn find(&self, name: Name) -> Symbol {
         self.bindings[name.index()].symbol

@@ -1,10 +1,9 @@
 //! The commands and their options.
 
-use crate::diagnostic::suggest::did_you_mean;
-use crate::{Extension, Extensions, Options, Spec, Stage};
+use crate::project::{Define, FileSystem, Level, Named, PRESETS, Rules, Setup, decode, parse_extensions};
+use crate::{Extensions, Spec, Stage};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -21,12 +20,16 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Validate shaders
+    /// Validate and lint shaders
     Check(Check),
     /// Print a shader's dependency graph, with the paths of secrets marked
     Graph(Graph),
     /// Print a shader at one stage of its way through the front end
     Dump(Dump),
+    /// Write an essl.toml with its settings explained
+    Init(Init),
+    /// Print a script that completes essl's commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -43,11 +46,45 @@ pub struct Check {
     /// Run no lints
     #[arg(long)]
     pub no_lint: bool,
+    /// Drop the warnings of a rule
+    #[arg(long, value_name = "RULE|all", value_delimiter = ',')]
+    allow: Vec<Rules>,
+    /// Report the warnings of a rule
+    #[arg(long, value_name = "RULE|all", value_delimiter = ',')]
+    warn: Vec<Rules>,
+    /// Report the warnings of a rule as errors
+    #[arg(long, value_name = "RULE|all", value_delimiter = ',')]
+    deny: Vec<Rules>,
+    /// Make the edits that are certain, and then check
+    #[arg(long)]
+    pub fix: bool,
+    /// Check again whenever a file changes
+    #[arg(long)]
+    pub watch: bool,
     /// How to print the results
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
     #[command(flatten)]
     pub context: Context,
+}
+
+impl Check {
+    pub fn setup(&self, files: &dyn FileSystem) -> Result<Setup, String> {
+        let mut setup = self.context.setup(files)?;
+        (setup.no_lint, setup.secrets) = (self.no_lint, self.secret.clone());
+        setup.config.timing = self.timing.then_some(true);
+        for (level, rules) in [(Level::Allow, &self.allow), (Level::Warn, &self.warn), (Level::Deny, &self.deny)] {
+            setup.config.rules.extend(rules.iter().map(|&rules| (rules, level)));
+        }
+        Ok(setup)
+    }
+}
+
+#[derive(Args)]
+pub struct Init {
+    /// The engine that the shaders are for
+    #[arg(long, value_parser = PRESETS.map(|(name, _)| name))]
+    pub preset: Option<String>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -59,6 +96,10 @@ pub enum Format {
     Short,
     /// One object on a line for each shader
     Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
 }
 
 #[derive(Args)]
@@ -108,76 +149,65 @@ pub enum Representation {
 #[command(next_help_heading = "Context")]
 pub struct Context {
     /// The kind of context [default: webgl2 for `#version 300 es`, else webgl1]
-    #[arg(long, value_parser = choice([("webgl1", Spec::WebGl1), ("webgl2", Spec::WebGl2)]))]
+    #[arg(long, value_parser = choice::<Spec>())]
     spec: Option<Spec>,
-    /// The shader's stage [default: from the file's name]
-    #[arg(long, value_parser = choice([("vertex", Stage::Vertex), ("fragment", Stage::Fragment)]))]
+    /// The shader's stage [default: from the file's name, the configuration or the code]
+    #[arg(long, value_parser = choice::<Stage>())]
     pub stage: Option<Stage>,
-    /// The WebGL extensions that the context has enabled
-    #[arg(long, value_name = "all|none|A,B", default_value = "all", value_parser = extensions)]
-    extensions: Extensions,
+    /// The WebGL extensions that the context has enabled [default: all]
+    #[arg(long, value_name = "all|none|A,B", value_parser = parse_extensions)]
+    extensions: Option<Extensions>,
     /// A JSON object of the device's limits, by their `getParameter` names
     #[arg(long, value_name = "FILE")]
     limits: Option<PathBuf>,
     /// Take each file as a browser would, with no configuration and no guesses
-    #[arg(long)]
-    strict: bool,
+    #[arg(long, conflicts_with_all = ["config", "preset", "include_path", "define", "variant"])]
+    pub strict: bool,
+    /// The settings to use [default: the essl.toml nearest above each file]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// What the engine adds to a shader
+    #[arg(long, value_name = "three|shadertoy|gl-transitions|FILE.toml|none")]
+    preset: Option<String>,
+    /// Look for included files in this folder too
+    #[arg(short = 'I', long, value_name = "DIR")]
+    include_path: Vec<PathBuf>,
+    /// Define a macro, as 1 if it has no value
+    #[arg(short = 'D', long, value_name = "NAME[=VALUE]")]
+    define: Vec<String>,
+    /// Take only this one of the configuration's variants
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
     /// How many files to work on at once [default: one for each core]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
 }
 
 impl Context {
-    /// The options for every file. Each file then sets its own stage.
-    pub fn options(&self) -> Result<Options, String> {
-        let mut options = Options { spec: self.spec, extensions: self.extensions, ..Options::new(Stage::Fragment) };
+    pub fn setup(&self, files: &dyn FileSystem) -> Result<Setup, String> {
+        let mut setup = Setup::default();
+        (setup.strict, setup.stage) = (self.strict, self.stage);
+        (setup.config_file, setup.variant) = (self.config.clone(), self.variant.clone());
+        let config = &mut setup.config;
+        (config.spec, config.extensions) = (self.spec, self.extensions);
+        (config.preset, config.include_paths) = (self.preset.clone(), self.include_path.clone());
+        for define in &self.define {
+            let (name, value) = define.split_once('=').unwrap_or((define, "1"));
+            config.defines.insert(name.into(), Define(Some(value.into())));
+        }
         if let Some(path) = &self.limits {
-            read_limits(path, &mut options)
+            config.limits = read_json(files, path)
                 .map_err(|cause| format!("cannot use the limits in {}: {cause}", path.display()))?;
         }
-        Ok(options)
+        Ok(setup)
     }
 }
 
-fn choice<T: Copy + Send + Sync + 'static>(choices: [(&'static str, T); 2]) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.map(|(name, _)| name))
-        .map(move |given| choices[usize::from(given == choices[1].0)].1)
+fn choice<T: Named>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::NAMES.map(|(name, _)| name))
+        .map(|given| T::NAMES[usize::from(given == T::NAMES[1].0)].1)
 }
 
-fn extensions(list: &str) -> Result<Extensions, String> {
-    let known = || Extension::ALL.iter().map(|extension| extension.webgl_name());
-    let find = |name: &str| {
-        let advice = || {
-            did_you_mean(name, known())
-                .unwrap_or_else(|| format!("they are {}", known().collect::<Vec<_>>().join(", ")))
-        };
-        Extension::from_webgl_name(name)
-            .ok_or_else(|| format!("`{name}` is no extension that affects shaders: {}", advice()))
-    };
-    match list {
-        "all" => Ok(Extensions::ALL),
-        "none" => Ok(Extensions::NONE),
-        _ => list.split(',').map(str::trim).map(find).collect(),
-    }
-}
-
-fn read_limits(path: &Path, options: &mut Options) -> Result<(), Box<dyn std::error::Error>> {
-    let given: BTreeMap<String, i64> = serde_json::from_str(&super::input::decode(std::fs::read(path)?))?;
-    for (name, value) in given {
-        let out_of_range = |_| format!("`{name}` cannot be {value}");
-        if let Some((_, field)) = options.device.entries().find(|(key, _)| *key == name) {
-            *field = value.try_into().map_err(out_of_range)?;
-        } else if let Some((_, field)) = options.limits.entries().find(|(key, _)| *key == name) {
-            *field = value.try_into().map_err(out_of_range)?;
-        } else {
-            let known =
-                options.device.entries().map(|(key, _)| key).chain(options.limits.entries().map(|(key, _)| key));
-            return Err(format!(
-                "there is no limit `{name}`{}",
-                did_you_mean(&name, known).map_or(String::new(), |hint| format!(": {hint}"))
-            )
-            .into());
-        }
-    }
-    Ok(())
+fn read_json<T: serde::de::DeserializeOwned>(files: &dyn FileSystem, path: &Path) -> std::io::Result<T> {
+    Ok(serde_json::from_str(&decode(files.read(path, 1 << 20)?))?)
 }

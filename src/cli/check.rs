@@ -1,76 +1,143 @@
 //! `essl check`
 
 use super::arguments::{Check, Format};
-use super::input::{self, Shader};
-use super::render::Renderer;
-use super::{Failure, Status, complain, parallel};
+use super::report::Reporter;
+use super::{Environment, Failure, Session, Status, parallel};
+use crate::Severity;
 use crate::diagnostic::count;
-use crate::timing::{self, Finding, Secrets, UnknownSampler};
-use crate::{Diagnostic, Severity};
+use crate::project::{Found, Shader, Verdict};
+use crate::timing::UnknownSampler;
+use std::collections::HashSet;
+use std::fmt;
 use std::io::Write;
+use std::path::PathBuf;
 
-/// What came of one shader, or of all so far.
+pub fn run(arguments: &Check, environment: &Environment, out: &mut impl Write) -> Result<Status, Failure> {
+    let mut session = Session::with_setup(arguments.setup(&*environment.files)?, &arguments.context, environment);
+    let found = session.project.find(&arguments.paths);
+    let (mut tally, mut status) = (Tally { ignored: found.ignored, ..Tally::default() }, Status::Clean);
+    // One bad configuration would otherwise be reported for every file.
+    let mut complaints = HashSet::new();
+    let mut complain = |message: String| {
+        if complaints.insert(message.clone()) {
+            status = environment.complain(&message);
+        }
+    };
+    if arguments.fix {
+        tally.fixed = fix(&session, &found, &mut complain)?;
+        session.project.refresh();
+    }
+    let (mut reporter, mut reported) = (Reporter::new(arguments.format, environment.color_output), HashSet::new());
+    let work = |path: &Result<PathBuf, String>| {
+        let mut shaders = session.check(path.as_ref()?)?;
+        // The trees are large, and this is the thread to free them on.
+        shaders.iter_mut().for_each(|shader| shader.builds.clear());
+        Ok::<_, String>(shaders)
+    };
+    session.each(&found.files, work, |result| match result {
+        Ok(shaders) => shaders.into_iter().try_for_each(|mut shader| {
+            // A file may be included by many shaders, and checked on its own too.
+            shader.diagnostics.retain(|diagnostic| arguments.context.strict || reported.insert(diagnostic.key()));
+            tally.add(&shader);
+            reporter.shader(&shader, out)
+        }),
+        Err(message) => out.flush().map(|()| complain(message)),
+    })?;
+    let total = tally.shaders + tally.libraries + tally.skipped;
+    if total == 0 && found.files.iter().all(Result::is_ok) {
+        found.folders.iter().for_each(|folder| complain(session.project.nothing_in(folder)));
+    }
+    reporter.finish(status != Status::Failed, out)?;
+    if arguments.format == Format::Human && (total > 0 || status == Status::Clean) {
+        writeln!(out, "{tally}")?;
+    }
+    // The stages of a program need not both have a sampler, so it is enough that one shader has.
+    let unmatched = arguments.secret.iter().find(|name| !tally.secrets.contains(*name));
+    if let Some(name) = unmatched.filter(|_| tally.invalid == 0 && total > 0) {
+        return Err(format!("--secret: {}", UnknownSampler(name.clone())).into());
+    }
+    Ok(status.max(if tally.errors > 0 { Status::Errors } else { Status::Clean }))
+}
+
+/// Gives the number of edits, and of the files that they were made in.
+fn fix(session: &Session, found: &Found, complain: &mut impl FnMut(String)) -> Result<(usize, usize), Failure> {
+    let paths: Vec<_> = found.files.iter().flatten().collect();
+    if paths.iter().any(|path| path.as_os_str() == "-") {
+        return Err(String::from("`--fix` cannot change standard input").into());
+    }
+    let (mut edits, mut files) = (0, 0);
+    session.each(
+        &paths,
+        |path| session.project.fix(path),
+        |result| {
+            match result {
+                Ok(count) => (edits, files) = (edits + count, files + usize::from(count > 0)),
+                Err(message) => complain(message),
+            }
+            Ok(())
+        },
+    )?;
+    Ok((edits, files))
+}
+
+impl Session<'_, '_> {
+    /// Works on many files at once, and hands on the results in order.
+    pub fn each<T: Sync, R: Send>(
+        &self,
+        files: &[T],
+        work: impl Fn(&T) -> R + Sync,
+        mut finish: impl FnMut(R) -> std::io::Result<()>,
+    ) -> std::io::Result<()> {
+        let show = |done| self.environment.progress.iter().for_each(|show| show(done, files.len()));
+        let mut done = 0;
+        show(done);
+        parallel::in_order(files, self.jobs, work, |result| {
+            done += 1;
+            finish(result).map(|()| show(done))
+        })
+    }
+}
+
+/// What came of the shaders so far.
 #[derive(Default)]
 struct Tally {
     shaders: usize,
-    valid: usize,
+    libraries: usize,
+    skipped: usize,
+    ignored: usize,
+    invalid: usize,
     errors: usize,
     warnings: usize,
-    /// The `--secret` names that matched a sampler, by their index.
-    matched: Vec<usize>,
-}
-
-pub fn run(arguments: &Check, out: &mut impl Write) -> Result<Status, Failure> {
-    let (options, renderer) = (arguments.context.options()?, Renderer::new(arguments.format, &std::io::stdout()));
-    let (mut total, mut status) = (Tally::default(), Status::Clean);
-    let work = |path: &Result<_, String>| {
-        let shader = Shader::read(path.as_ref().map(std::path::PathBuf::as_path)?, &arguments.context, &options)?;
-        let (diagnostics, tally) = check(&shader, arguments);
-        Ok::<_, String>((renderer.render(&shader, tally.valid > 0, &diagnostics), tally))
-    };
-    parallel::in_order(&input::find(&arguments.paths), arguments.context.jobs, work, |result| match result {
-        Ok((text, tally)) => {
-            total.add(tally);
-            out.write_all(&text)
-        }
-        Err(message) => out.flush().map(|()| status = complain(&message)),
-    })?;
-    if arguments.format == Format::Human && total.shaders > 0 {
-        let [shaders, errors, warnings] =
-            [(total.shaders, "shader"), (total.errors, "error"), (total.warnings, "warning")]
-                .map(|(number, noun)| count(number, noun));
-        writeln!(out, "checked {shaders}: {errors}, {warnings}")?;
-    }
-    // The stages of a program need not both have a sampler, so it is enough that one shader has.
-    let unmatched = arguments.secret.iter().enumerate().find(|(index, _)| !total.matched.contains(index));
-    if let Some((_, name)) = unmatched.filter(|_| total.valid == total.shaders && total.shaders > 0) {
-        out.flush()?;
-        return Err(format!("--secret: {}", UnknownSampler(name.clone())).into());
-    }
-    Ok(status.max(if total.errors > 0 { Status::Errors } else { Status::Clean }))
-}
-
-fn check(shader: &Shader, arguments: &Check) -> (Vec<Diagnostic>, Tally) {
-    let checked = crate::validate(&shader.text, &shader.options);
-    let (mut diagnostics, mut matched) = (checked.diagnostics().to_vec(), Vec::new());
-    if let Some(tree) = checked.valid().filter(|_| arguments.timing) {
-        let mut secrets = if arguments.secret.is_empty() { Secrets::all(tree) } else { Secrets::default() };
-        matched
-            .extend((0..arguments.secret.len()).filter(|&index| secrets.add(tree, &arguments.secret[index]).is_ok()));
-        diagnostics.extend(timing::check(tree, &secrets).iter().map(Finding::diagnostic));
-        diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
-    }
-    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
-    let warnings = diagnostics.len() - errors;
-    (diagnostics, Tally { shaders: 1, valid: checked.is_valid().into(), errors, warnings, matched })
+    fixed: (usize, usize),
+    /// The `--secret` names that matched a sampler.
+    secrets: HashSet<String>,
 }
 
 impl Tally {
-    fn add(&mut self, other: Self) {
-        self.shaders += other.shaders;
-        self.valid += other.valid;
-        self.errors += other.errors;
-        self.warnings += other.warnings;
-        self.matched.extend(other.matched);
+    fn add(&mut self, shader: &Shader) {
+        *match shader.verdict {
+            Verdict::Skipped => &mut self.skipped,
+            _ if shader.is_library => &mut self.libraries,
+            _ => &mut self.shaders,
+        } += 1;
+        self.invalid += usize::from(shader.verdict == Verdict::Invalid);
+        let errors = shader.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
+        self.errors += errors;
+        self.warnings += shader.diagnostics.len() - errors;
+        self.secrets.extend(shader.secrets_found.iter().cloned());
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let (edits @ 1.., files) = self.fixed {
+            writeln!(f, "made {} in {}", count(edits, "edit"), count(files, "file"))?;
+        }
+        let libraries = count(self.libraries, "library").replace("ys", "ies");
+        write!(f, "checked {} and {libraries}, skipped {}", count(self.shaders, "shader"), self.skipped)?;
+        if self.ignored > 0 {
+            write!(f, ", ignored {}", count(self.ignored, "path"))?;
+        }
+        write!(f, ": {}, {}", count(self.errors, "error"), count(self.warnings, "warning"))
     }
 }

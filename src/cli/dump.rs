@@ -2,27 +2,28 @@
 
 use super::arguments::{Dump, Representation};
 use super::input::Shader;
-use super::{Failure, Status};
-use crate::{Lines, Position};
+use super::{Environment, Failure, Session, Status};
+use crate::Position;
+use crate::render::printable;
 use std::io::Write;
 
-pub fn run(arguments: &Dump, out: &mut impl Write) -> Result<Status, Failure> {
-    let shader = Shader::read(&arguments.file, &arguments.context, &arguments.context.options()?)?;
+pub fn run(arguments: &Dump, environment: &Environment, out: &mut impl Write) -> Result<Status, Failure> {
+    let session = Session::new(&arguments.context, environment)?;
+    let shader = Shader::read(&arguments.file, &session)?;
     match arguments.what {
-        Representation::Tokens => tokens(&shader, out),
+        Representation::Tokens => tokens(&shader, &session, out),
         Representation::Tree => shader.with_tree(out, |tree, out| Ok(write!(out, "{tree}")?)),
     }
 }
 
-fn tokens(shader: &Shader, out: &mut impl Write) -> Result<Status, Failure> {
-    let tokens = match crate::tokens(&shader.text, &shader.options) {
+fn tokens(shader: &Shader, session: &Session, out: &mut impl Write) -> Result<Status, Failure> {
+    let tokens = match session.project.tokens(&shader.build) {
         Ok(tokens) => tokens,
         Err(diagnostics) => return shader.reject(&diagnostics),
     };
-    let lines = Lines::new(&shader.text);
     for (span, text) in tokens {
-        let Position { line, column } = lines.position(span.start);
-        writeln!(out, "{line}:{column} {text}")?;
+        let (file, Position { line, column }) = shader.position(span);
+        writeln!(out, "{}{line}:{column} {text}", file.map_or(String::new(), |name| printable(&name) + ":"))?;
     }
     Ok(Status::Clean)
 }

@@ -2,11 +2,13 @@
 
 use super::arguments::{self, GraphFormat};
 use super::input::Shader;
-use super::{Failure, Status};
+use super::report::json;
+use super::{Environment, Failure, Session, Status};
+use crate::Position;
 use crate::graph::Graph;
+use crate::render::printable;
 use crate::timing::{Marks, Secrets};
 use crate::tree::Tree;
-use crate::{Lines, Position};
 use serde::Serialize;
 use std::io::{self, Write};
 
@@ -23,6 +25,9 @@ struct Picture {
 struct Node {
     id: usize,
     label: String,
+    /// The file, if it is not the shader's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<String>,
     line: usize,
     column: usize,
     secret: bool,
@@ -31,31 +36,37 @@ struct Node {
     sink: Option<&'static str>,
 }
 
-pub fn run(arguments: &arguments::Graph, out: &mut impl Write) -> Result<Status, Failure> {
-    let shader = Shader::read(&arguments.file, &arguments.context, &arguments.context.options()?)?;
+pub fn run(arguments: &arguments::Graph, environment: &Environment, out: &mut impl Write) -> Result<Status, Failure> {
+    let session = Session::new(&arguments.context, environment)?;
+    let shader = Shader::read(&arguments.file, &session)?;
     shader.with_tree(out, |tree, out| {
         let secrets =
             if arguments.secret.is_empty() { Ok(Secrets::all(tree)) } else { Secrets::named(tree, &arguments.secret) };
-        let picture =
-            Picture::new(tree, &secrets.map_err(|unknown| format!("--secret: {unknown}"))?, &Lines::new(&shader.text));
+        let picture = Picture::new(tree, &secrets.map_err(|unknown| format!("--secret: {unknown}"))?, &shader);
         Ok(match arguments.format {
             GraphFormat::Text => picture.text(out),
             GraphFormat::Dot => picture.dot(out),
-            GraphFormat::Json => {
-                serde_json::to_writer(&mut *out, &picture).map_err(io::Error::from).and_then(|()| writeln!(out))
-            }
+            GraphFormat::Json => json::write_line(&picture, out),
         }?)
     })
 }
 
 impl Picture {
-    fn new(tree: &Tree, secrets: &Secrets, lines: &Lines) -> Self {
+    fn new(tree: &Tree, secrets: &Secrets, shader: &Shader) -> Self {
         let graph = Graph::new(tree);
         let marks = Marks::new(tree, &graph, secrets);
         let nodes = graph.nodes().map(|(id, node)| {
-            let (Position { line, column }, sink) =
-                (lines.position(node.span(tree).start), marks.sink(id).map(|sink| sink.rule().name()));
-            Node { id: graph.number(id), label: node.label(tree), line, column, secret: marks.is_secret(id), sink }
+            let ((path, Position { line, column }), sink) =
+                (shader.position(node.span(tree)), marks.sink(id).map(|sink| sink.rule().name()));
+            Node {
+                id: graph.number(id),
+                label: node.label(tree),
+                path,
+                line,
+                column,
+                secret: marks.is_secret(id),
+                sink,
+            }
         });
         let edges = |only_secret: bool| {
             let chosen = graph.edges().filter(|&(from, edge)| !only_secret || marks.is_secret_edge(from, edge.to));
@@ -72,9 +83,10 @@ impl Picture {
 
     fn text(&self, out: &mut impl Write) -> io::Result<()> {
         let mut edges = self.marked_edges().peekable();
-        for Node { id, label, line, column, secret, sink } in &self.nodes {
+        for Node { id, label, path, line, column, secret, sink } in &self.nodes {
+            let file = path.as_ref().map_or(String::new(), |path| printable(path) + ":");
             let mark = sink.or(secret.then_some("secret")).map_or(String::new(), |mark| format!(" [{mark}]"));
-            writeln!(out, "{id}: {label} ({line}:{column}){mark}")?;
+            writeln!(out, "{id}: {label} ({file}{line}:{column}){mark}")?;
             while let Some((_, to, secret)) = edges.next_if(|(from, ..)| from == id) {
                 writeln!(out, "    {} {to}: {}", if secret { "==>" } else { "-->" }, self.nodes[to].label)?;
             }
@@ -85,9 +97,15 @@ impl Picture {
     fn dot(&self, out: &mut impl Write) -> io::Result<()> {
         const SECRET: &str = " color=\"#c62828\" penwidth=2";
         writeln!(out, "digraph shader {{\n    node [shape=box style=rounded fontname=sans]")?;
-        for Node { id, label, line, secret, sink, .. } in &self.nodes {
+        for Node { id, label, path, line, secret, sink, .. } in &self.nodes {
+            let escape = |path| printable(path).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+            let file = path.as_deref().map_or(String::new(), |path| format!(" of {}", escape(path)));
             let fill = if sink.is_some() { " style=\"rounded,filled\" fillcolor=\"#ffcdd2\"" } else { "" };
-            writeln!(out, "    n{id} [label=\"{label}\\nline {line}\"{}{fill}]", if *secret { SECRET } else { "" })?;
+            writeln!(
+                out,
+                "    n{id} [label=\"{label}\\nline {line}{file}\"{}{fill}]",
+                if *secret { SECRET } else { "" }
+            )?;
         }
         for (from, to, secret) in self.marked_edges() {
             writeln!(out, "    n{from} -> n{to} [{}]", if secret { SECRET.trim_start() } else { "" })?;

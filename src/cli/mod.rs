@@ -1,17 +1,141 @@
-//! The command line. It reads files and prints results, and knows nothing of the language.
+//! The command line. It prints what the library finds, and knows nothing of the language.
+//!
+//! [`run`] touches nothing but its [`Environment`], so the same commands work where there is no operating system.
 
 mod arguments;
 mod check;
 mod dump;
 mod graph;
+mod init;
 mod input;
+#[cfg(not(target_family = "wasm"))]
+mod native;
 mod parallel;
-mod render;
+mod report;
 
-use arguments::{Arguments, Command};
-use clap::Parser;
-use std::io::{self, BufWriter, Write};
-use std::process::ExitCode;
+#[cfg(not(target_family = "wasm"))]
+pub use native::main;
+
+use crate::project::{FileSystem, Project, Setup};
+use crate::render::printable;
+use arguments::{Arguments, Command, Context};
+use clap::{CommandFactory, Parser};
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::num::NonZeroUsize;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// All that a command can reach.
+#[non_exhaustive]
+pub struct Environment<'a> {
+    /// The files.
+    pub files: Arc<dyn FileSystem>,
+    /// Whether the results may have ANSI colours.
+    pub color_output: bool,
+    /// Whether what goes to standard error may.
+    pub color_errors: bool,
+    /// Whether threads can be started.
+    pub has_threads: bool,
+    /// Is told how many files are done, and of how many.
+    pub progress: Option<&'a (dyn Fn(usize, usize) + Sync)>,
+    input: Mutex<Box<dyn Read + Send + 'a>>,
+    errors: Mutex<Box<dyn Write + Send + 'a>>,
+}
+
+impl<'a> Environment<'a> {
+    /// With standard input and standard error, and without colours, threads or a progress bar.
+    pub fn new(files: Arc<dyn FileSystem>, input: impl Read + Send + 'a, errors: impl Write + Send + 'a) -> Self {
+        let (input, errors) = (Mutex::new(Box::new(input) as _), Mutex::new(Box::new(errors) as _));
+        Self { files, color_output: false, color_errors: false, has_threads: false, progress: None, input, errors }
+    }
+
+    /// Writes to standard error.
+    fn tell(&self, text: &str) {
+        // There is nowhere left to report a failure to write here.
+        _ = lock(&self.errors).write_all(text.as_bytes());
+    }
+
+    fn complain(&self, message: &str) -> Status {
+        self.tell(&format!("error: {}\n", printable(message)));
+        Status::Failed
+    }
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs a command line, whose first word is the program's name, and gives the exit status.
+pub fn run(words: impl IntoIterator<Item = OsString>, environment: &Environment, out: &mut dyn Write) -> u8 {
+    match parse(words, environment, out) {
+        Ok(Command::Check(check)) if check.watch => environment.complain("`--watch` needs the native program") as u8,
+        Ok(command) => execute(&command, environment, out) as u8,
+        Err(status) => status as u8,
+    }
+}
+
+/// Without a command, it has printed the help, the version or the mistake.
+fn parse(
+    words: impl IntoIterator<Item = OsString>,
+    environment: &Environment,
+    out: &mut dyn Write,
+) -> Result<Command, Status> {
+    Arguments::try_parse_from(words).map(|arguments| arguments.command).map_err(|error| {
+        let text = error.render();
+        if error.use_stderr() {
+            environment.tell(&printable(&text.to_string()));
+            return Status::Failed;
+        }
+        let written = if environment.color_output { write!(out, "{}", text.ansi()) } else { write!(out, "{text}") };
+        conclude(written.map(|()| Status::Clean).map_err(Failure::Output), environment, out)
+    })
+}
+
+fn execute(command: &Command, environment: &Environment, mut out: &mut dyn Write) -> Status {
+    let result = match command {
+        Command::Check(arguments) => check::run(arguments, environment, &mut out),
+        Command::Graph(arguments) => graph::run(arguments, environment, &mut out),
+        Command::Dump(arguments) => dump::run(arguments, environment, &mut out),
+        Command::Init(arguments) => init::run(arguments, environment, &mut out),
+        Command::Completions { shell } => {
+            // It would panic if a write failed.
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), "essl", &mut script);
+            out.write_all(&script).map(|()| Status::Clean).map_err(Failure::Output)
+        }
+    };
+    conclude(result, environment, out)
+}
+
+fn conclude(result: Result<Status, Failure>, environment: &Environment, out: &mut dyn Write) -> Status {
+    let flushed = out.flush();
+    match result.and_then(|status| Ok(flushed.map(|()| status)?)) {
+        Ok(status) => status,
+        Err(Failure::Call(message)) => environment.complain(&message),
+        Err(Failure::Output(error)) => environment.complain(&format!("cannot write the results: {error}")),
+    }
+}
+
+/// What a command works with.
+struct Session<'a, 'b> {
+    project: Project,
+    environment: &'a Environment<'b>,
+    jobs: Option<NonZeroUsize>,
+}
+
+impl<'a, 'b> Session<'a, 'b> {
+    /// For a command that wants trees, and no findings but those of validation.
+    fn new(context: &Context, environment: &'a Environment<'b>) -> Result<Self, String> {
+        let mut setup = context.setup(&*environment.files)?;
+        (setup.no_lint, setup.config.timing, setup.config.link) = (true, Some(false), Some(false));
+        Ok(Self::with_setup(setup, context, environment))
+    }
+
+    fn with_setup(setup: Setup, context: &Context, environment: &'a Environment<'b>) -> Self {
+        let jobs = if environment.has_threads { context.jobs } else { Some(NonZeroUsize::MIN) };
+        Self { project: Project::new(environment.files.clone(), setup), environment, jobs }
+    }
+}
 
 /// How a run ends. The worst of several outcomes is the greatest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,50 +164,5 @@ impl From<String> for Failure {
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Self::Output(error)
-    }
-}
-
-/// Runs the program on the process's arguments.
-pub fn main() -> ExitCode {
-    let mut out = QuietPipe(Some(BufWriter::with_capacity(1 << 16, io::stdout().lock())));
-    let result = match Arguments::parse().command {
-        Command::Check(arguments) => check::run(&arguments, &mut out),
-        Command::Graph(arguments) => graph::run(&arguments, &mut out),
-        Command::Dump(arguments) => dump::run(&arguments, &mut out),
-    };
-    let status = match result.and_then(|status| Ok(out.flush().map(|()| status)?)) {
-        Ok(status) => status,
-        Err(Failure::Call(message)) => complain(&message),
-        Err(Failure::Output(error)) => complain(&format!("cannot write the results: {error}")),
-    };
-    ExitCode::from(status as u8)
-}
-
-fn complain(message: &str) -> Status {
-    // There is nowhere left to report a failure to write here.
-    _ = writeln!(io::stderr(), "error: {}", render::printable(message));
-    Status::Failed
-}
-
-/// Drops what is written once the reader has gone. The run goes on, so that its status is still the true one.
-struct QuietPipe<W>(Option<W>);
-
-impl<W> QuietPipe<W> {
-    fn attempt(&mut self, action: impl FnOnce(&mut W) -> io::Result<()>) -> io::Result<()> {
-        match self.0.as_mut().map_or(Ok(()), action) {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.0 = None,
-            other => other?,
-        }
-        Ok(())
-    }
-}
-
-impl<W: Write> Write for QuietPipe<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.attempt(|out| out.write_all(bytes)).map(|()| bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.attempt(Write::flush)
     }
 }

@@ -7,13 +7,15 @@ use std::sync::mpsc;
 
 /// Enough that the threads seldom wake one another.
 const MAX_BATCH: usize = 32;
+/// As much as the main thread has, so that the number of jobs changes no result.
+const STACK: usize = 8 << 20;
 
-pub fn in_order<T: Sync, R: Send, E>(
+pub fn in_order<T: Sync, R: Send>(
     items: &[T],
     jobs: Option<NonZeroUsize>,
     work: impl Fn(&T) -> R + Sync,
-    mut finish: impl FnMut(R) -> Result<(), E>,
-) -> Result<(), E> {
+    mut finish: impl FnMut(R) -> std::io::Result<()>,
+) -> std::io::Result<()> {
     let cores = || std::thread::available_parallelism().ok();
     let jobs = if items.len() > 1 { jobs.or_else(cores).map_or(1, usize::from).min(items.len()) } else { 1 };
     if jobs == 1 {
@@ -25,11 +27,12 @@ pub fn in_order<T: Sync, R: Send, E>(
         let (sender, receiver) = mpsc::channel();
         for sender in vec![sender; jobs] {
             let (batches, claimed, work) = (&batches, &claimed, &work);
-            scope.spawn(move || {
+            let worker = move || {
                 let claim = || Some(claimed.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < batches.len());
                 std::iter::from_fn(claim)
                     .try_for_each(|index| sender.send((index, batches[index].iter().map(work).collect::<Vec<_>>())))
-            });
+            };
+            std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, worker)?;
         }
         let (mut early, mut next) = (HashMap::new(), 0);
         for (index, results) in receiver {

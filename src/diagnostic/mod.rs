@@ -25,10 +25,10 @@ impl Severity {
     }
 }
 
-/// One message about a shader.
+/// One message about a shader. Its places are spans until a [`SourceMap`](crate::SourceMap) locates them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Diagnostic {
+pub struct Diagnostic<Place = Span> {
     /// The rule that was broken.
     pub rule: Rule,
     /// Whether the check fails.
@@ -36,29 +36,71 @@ pub struct Diagnostic {
     /// What is wrong, in one line.
     pub message: String,
     /// Where it is wrong.
-    pub span: Span,
+    pub span: Place,
     /// Other places that explain it, in the order in which to read them.
-    pub related: Vec<Label>,
+    pub related: Vec<Label<Place>>,
     /// Advice and background.
     pub help: Vec<String>,
+    /// A cure that is certain to be what the author meant.
+    pub fix: Option<Fix<Place>>,
 }
 
 /// A place that helps to explain a [`Diagnostic`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Label {
+pub struct Label<Place = Span> {
     /// The place.
-    pub span: Span,
+    pub span: Place,
     /// What happens there.
     pub message: String,
 }
 
-impl Diagnostic {
-    pub(crate) fn new(rule: Rule, span: Span, message: impl Into<String>) -> Self {
-        Self { rule, severity: Severity::Error, message: message.into(), span, related: Vec::new(), help: Vec::new() }
+/// A change to the text that cures a [`Diagnostic`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix<Place = Span> {
+    /// What it does, such as "write `1.0`".
+    pub title: String,
+    /// Places that do not overlap, each with the text that replaces it. A line break is `\n`, whatever the file uses.
+    pub edits: Vec<(Place, String)>,
+}
+
+impl<Place> Diagnostic<Place> {
+    /// The same message with its places in other terms, as in `diagnostic.map(|&span| map.locate(span))`.
+    pub fn map<Other>(&self, convert: impl Fn(&Place) -> Other) -> Diagnostic<Other> {
+        let label = |label: &Label<Place>| Label { span: convert(&label.span), message: label.message.clone() };
+        let fix = |fix: &Fix<Place>| Fix {
+            title: fix.title.clone(),
+            edits: fix.edits.iter().map(|(place, text)| (convert(place), text.clone())).collect(),
+        };
+        Diagnostic {
+            rule: self.rule,
+            severity: self.severity,
+            message: self.message.clone(),
+            span: convert(&self.span),
+            related: self.related.iter().map(label).collect(),
+            help: self.help.clone(),
+            fix: self.fix.as_ref().map(fix),
+        }
     }
 
-    pub(crate) fn label(&mut self, span: Span, message: impl Into<String>) -> &mut Self {
+    pub(crate) fn new(rule: Rule, span: Place, message: impl Into<String>) -> Self {
+        Self {
+            rule,
+            severity: Severity::Error,
+            message: message.into(),
+            span,
+            related: Vec::new(),
+            help: Vec::new(),
+            fix: None,
+        }
+    }
+
+    pub(crate) fn label(&mut self, span: Place, message: impl Into<String>) -> &mut Self {
         self.related.push(Label { span, message: message.into() });
+        self
+    }
+
+    pub(crate) fn fix(&mut self, title: String, edits: impl IntoIterator<Item = (Place, String)>) -> &mut Self {
+        self.fix = Some(Fix { title, edits: edits.into_iter().collect() });
         self
     }
 

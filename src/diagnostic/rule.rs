@@ -41,6 +41,8 @@ rules! {
     ContinuedComment = "continued-comment",
     /// An unknown or malformed preprocessor directive.
     InvalidDirective = "invalid-directive",
+    /// An `#include` or a glslify pragma that is malformed, finds no file, or goes round in a cycle.
+    InvalidInclude = "invalid-include",
     /// A `#version` that is misplaced, or that the context does not have.
     InvalidVersion = "invalid-version",
     /// An `#extension` that is misplaced, or that the context does not have.
@@ -125,6 +127,10 @@ rules! {
     RestrictedIndex = "restricted-index",
     /// A loop that plainly never ends.
     InfiniteLoop = "infinite-loop",
+    /// A shader that could not be checked, such as a template with a `${…}` whose value is not known.
+    NotChecked = "not-checked",
+    /// An `essl-disable` comment that silences nothing.
+    UnusedSuppression = "unused-suppression",
     /// A texel reaches the condition of `if`, `?:` or `switch`.
     TimingBranch = "timing-branch",
     /// A texel reaches the condition of a loop.

@@ -19,13 +19,13 @@ pub fn build(tree: &Tree) -> Graph {
         edges: Vec::with_capacity(tree.exprs.len() / 4),
         symbols: SecondaryMap::with_capacity(tree.variables.len()),
         results: vec![None; tree.functions.len()],
-        function: tree.main(),
+        function: None,
         sets: Vec::new(),
         leftmost_symbols: Vec::new(),
     };
     tree.globals.iter().for_each(|&global| builder.declare(tree, global, tree[global].span));
     for &function in &tree.call_order {
-        builder.function = function;
+        builder.function = Some(function);
         tree[function].body.unwrap_or(List::EMPTY).ids().for_each(|statement| builder.visit_stmt(tree, statement));
     }
     let Builder { nodes, ids, edges, .. } = builder;
@@ -38,7 +38,8 @@ struct Builder {
     edges: Vec<(usize, Edge)>,
     symbols: SecondaryMap<VariableId, NodeId>,
     results: Vec<Option<NodeId>>,
-    function: FunctionId,
+    /// The one whose body is being visited.
+    function: Option<FunctionId>,
     /// The stack of node sets, laid end to end.
     sets: Vec<NodeId>,
     /// For each target being visited, the first variable met in it: `a` in `a.b[i]`.
@@ -70,9 +71,9 @@ impl Visitor for Builder {
             }
             StmtKind::Return(Some(value)) => {
                 self.visit_expr(tree, value);
-                let result =
-                    self.results[self.function.index()].unwrap_or_else(|| self.add(Node::Result(self.function)));
-                self.results[self.function.index()] = Some(result);
+                let function = self.function.expect("only a function has statements");
+                let result = self.results[function.index()].unwrap_or_else(|| self.add(Node::Result(function)));
+                self.results[function.index()] = Some(result);
                 self.connect(outer, result, tree[id].span.to(tree[value].span));
             }
             StmtKind::Expr(_)

@@ -60,6 +60,14 @@ settings! {
     Limits(u32) {
         /// Bytes of source text.
         source_bytes = 64 << 20,
+        /// Includes nested in one another.
+        include_depth = 200,
+        /// Bytes of all the files that one shader includes, each as often as it is included.
+        included_bytes = 64 << 20,
+        /// Variants of one shader that a project's configuration asks for.
+        variants = 1024,
+        /// Brackets or expressions nested in one another, in a script that holds shaders.
+        script_depth = 400,
         /// Errors reported for one shader, and likewise warnings.
         diagnostics = 100,
         /// Macro calls nested in one another's arguments.

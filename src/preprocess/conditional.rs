@@ -38,9 +38,12 @@ impl Preprocessor<'_> {
             };
             return self.conditionals.push(Conditional { opened: span, state: choose(chosen), has_else: false });
         }
-        let directive = &self.source[span.range()];
         let Some(mut open) = self.conditionals.pop() else {
-            self.report.error(Rule::UnbalancedConditional, span, format!("`{directive}` without `#if`"));
+            self.report.error(
+                Rule::UnbalancedConditional,
+                span,
+                format!("`{}` without `#if`", &self.source[span.range()]),
+            );
             return;
         };
         if word != b"elif" {
@@ -51,7 +54,7 @@ impl Preprocessor<'_> {
         }
         if open.has_else {
             self.report
-                .error(Rule::UnbalancedConditional, span, format!("`{directive}` after `#else`"))
+                .error(Rule::UnbalancedConditional, span, format!("`{}` after `#else`", &self.source[span.range()]))
                 .label(open.opened, "in this conditional");
         }
         open.has_else |= word == b"else";
@@ -78,8 +81,9 @@ impl Preprocessor<'_> {
         self.macros.find(name.name()).is_some()
     }
 
-    pub(super) fn close_conditionals(&mut self) {
-        if let Some(open) = self.conditionals.last()
+    /// At the end of a text, which began inside `outer` conditionals.
+    pub(super) fn close_conditionals(&mut self, outer: usize) {
+        if let Some(open) = self.conditionals.last().filter(|_| self.conditionals.len() > outer)
             && !self.halted
         {
             let message = format!("this `{}` has no `#endif`", &self.source[open.opened.range()]);
@@ -92,9 +96,9 @@ impl Preprocessor<'_> {
     pub(super) fn obey_while_skipping(&mut self) {
         let hash = self.lexer.span().end - 1;
         if self.lexer.next() == Some(Ok(Kind::OpenComment)) {
-            return self.unterminated_comment(self.splices.original(Span::new(self.lexer.span())).start);
+            return self.unterminated_comment(self.input.span(self.lexer.span()).start);
         }
-        let (word, span) = (self.lexer.slice(), self.splices.original(Span::new(hash..self.lexer.span().end)));
+        let (word, span) = (self.lexer.slice(), self.input.span(hash..self.lexer.span().end));
         let buried = self.conditionals.last().is_some_and(|conditional| conditional.state == State::Buried);
         self.at_line_start =
             matches!(word, [b'\n' | b'\r', ..] | b"endif") || (!buried && matches!(word, b"elif" | b"else"));
@@ -111,7 +115,7 @@ impl Preprocessor<'_> {
     ///
     /// Such text is two fifths of some engines' shaders, so it is searched and not lexed.
     pub(super) fn skip_to_directive(&mut self) -> bool {
-        let (text, start) = (self.text.as_bytes(), self.lexer.span().end);
+        let (text, start) = (self.input.text.as_bytes(), self.lexer.span().end);
         // Whether only blanks and comments lie between the last line break and `at`.
         let (mut at, mut blank_so_far) = (start, std::mem::take(&mut self.at_line_start));
         let found = loop {
@@ -128,7 +132,7 @@ impl Preprocessor<'_> {
                 [b'/', b'*', rest @ ..] => match block_comment_length(rest) {
                     Some(length) => next + 2 + length,
                     None => {
-                        self.unterminated_comment(self.splices.original(Span::new(next..next)).start);
+                        self.unterminated_comment(self.input.span(next..next).start);
                         return false;
                     }
                 },
@@ -138,6 +142,9 @@ impl Preprocessor<'_> {
                 }
             };
         };
+        if self.includer.as_ref().is_some_and(|includer| includer.is_in_own_text()) {
+            self.source.map.inactive.push(self.input.span(start..found.map_or(text.len(), |after| after - 1)));
+        }
         self.lexer.bump(found.unwrap_or(text.len()) - start);
         found.is_some()
     }
@@ -146,15 +153,14 @@ impl Preprocessor<'_> {
     #[inline]
     fn check_skipped_length(&mut self, stretch: Range<usize>) {
         let limit = self.dialect.spec.max_token_length();
-        let text = &self.text.as_bytes()[stretch.clone()];
+        let text = &self.input.text.as_bytes()[stretch.clone()];
         let in_word = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
         let mut sample = limit;
         while sample < text.len() {
             let start = sample - text[..sample].iter().rev().take_while(in_word).count();
             let end = sample + text[sample..].iter().take_while(in_word).count();
             if end - start > limit {
-                return self
-                    .token_too_long(self.splices.original(Span::new(stretch.start + start..stretch.start + end)));
+                return self.token_too_long(self.input.span(stretch.start + start..stretch.start + end));
             }
             sample += limit;
         }

@@ -53,13 +53,22 @@ impl Preprocessor<'_> {
             b"if" | b"ifdef" | b"ifndef" | b"elif" | b"else" | b"endif" => this.conditional(word, span, line),
             b"extension" => this.extension(span, line),
             b"pragma" => this.pragma(span, line),
+            b"include" if this.includer.is_some() => this.include(span, line),
             b"line" => this.renumber(span, line, end),
             b"error" => {
                 let text = this.source[span.end as usize..end.start as usize].trim();
                 this.report.error(Rule::ErrorDirective, span, format!("#error {text}").trim_end());
             }
             b"version" => {
-                this.report.error(Rule::InvalidVersion, span, "`#version` must come before everything else");
+                match this.dialect.version_line {
+                    Some(first) => this
+                        .report
+                        .error(Rule::InvalidVersion, span, "a shader can have only one `#version` line")
+                        .label(first, "here is the other"),
+                    None => {
+                        this.report.error(Rule::InvalidVersion, span, "`#version` must come before everything else")
+                    }
+                };
                 this.halt();
             }
             _ => this.unknown_directive(name.span),
@@ -124,6 +133,8 @@ impl Preprocessor<'_> {
                     self.report.error(Rule::WrongStage, directive, "`invariant(all)` is only for vertex shaders");
                 }
             }
+            ["once"] => self.pragma_once(),
+            ["glslify", ..] => self.glslify(directive, &line[1..]),
             ["optimize" | "debug", "(", "on" | "off" | "" | "(" | ")", ")"] => {}
             [name @ ("optimize" | "debug")] | [name @ ("optimize" | "debug"), "(", _, ")"] => {
                 self.report.error(Rule::InvalidDirective, directive, format!("expected `{name}(on)` or `{name}(off)`"));
@@ -140,19 +151,20 @@ impl Preprocessor<'_> {
             && let Some((file, rest)) = self.evaluate(directive, rest, true)
         {
             self.expect_end(directive, rest);
-            self.numbering.file = file;
+            self.input.numbering.file = file;
         }
         self.check_line_overflow(end.start);
-        self.numbering.shift += i64::from(number) - (self.line_number(end.start) + 1);
+        self.input.numbering.shift += i64::from(number) - (self.line_number(end.start) + 1);
     }
 
-    pub(super) fn line_number(&mut self, offset: u32) -> i64 {
-        let starts = self.numbering.line_starts.get_or_insert_with(|| line_starts(self.source.as_bytes()).collect());
-        starts.partition_point(|&start| start <= offset as usize) as i64 + 1 + self.numbering.shift
+    pub(super) fn line_number(&mut self, address: u32) -> i64 {
+        let (written, offset) = (self.input.written.as_bytes(), self.input.offset(address));
+        let starts = self.input.numbering.line_starts.get_or_insert_with(|| line_starts(written).collect());
+        starts.partition_point(|&start| start <= offset) as i64 + 1 + self.input.numbering.shift
     }
 
     pub(super) fn check_line_overflow(&mut self, offset: u32) {
-        if self.numbering.shift > 0 && self.line_number(offset) >= i32::MAX.into() {
+        if self.input.numbering.shift > 0 && self.line_number(offset) >= i32::MAX.into() {
             let span = Span { start: offset, end: offset };
             self.report.error(Rule::InvalidDirective, span, "after `#line`, the line number passes 2147483647");
         }

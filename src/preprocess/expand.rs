@@ -212,7 +212,7 @@ impl Preprocessor<'_> {
                     continue;
                 }
                 (_, LINE) => self.line_number(site.end - 1) as u32,
-                (_, FILE) => self.numbering.file as u32,
+                (_, FILE) => self.input.numbering.file as u32,
                 _ => token.value,
             };
             self.expander.buffer.push(Token { kind: token.kind, value, span: site });

@@ -4,6 +4,7 @@ use super::{Kind, Literal, Preprocessor, Token};
 use crate::arena::{Arena, Id, List};
 use crate::diagnostic::Rule;
 use crate::language::Name;
+use crate::options::Extension;
 use crate::source::Span;
 use std::collections::HashMap;
 
@@ -61,6 +62,12 @@ impl Macros {
 
 impl Preprocessor<'_> {
     pub(super) fn predefine_macros(&mut self) {
+        // A prelude can change the version, and with it the extensions.
+        for &extension in Extension::ALL {
+            if let Some(id) = self.macros.by_name.get_mut(Name::of_extension(extension).index()) {
+                *id = None;
+            }
+        }
         let fixed = [(LINE, 0), (FILE, 0), (VERSION, self.dialect.version.number()), (GL_ES, 1), (PRECISION_HIGH, 1)];
         let extensions = self.dialect.available.iter().map(|extension| (Name::of_extension(extension), 1));
         for (name, value) in fixed.into_iter().chain(extensions) {

@@ -6,11 +6,15 @@ mod conditional;
 mod directive;
 mod expand;
 mod expression;
+mod glslify;
+mod include;
+mod input;
 mod macros;
 mod splice;
 mod token;
 mod version;
 
+pub use include::{Assembly, Include, IncludeStyle, Includes};
 pub use macros::MacroUse;
 pub use token::{Kind, Literal, Token};
 pub use version::Dialect;
@@ -18,8 +22,10 @@ pub use version::Dialect;
 use crate::diagnostic::{Report, Rule};
 use crate::language::Names;
 use crate::language::keyword::Meaning;
-use crate::options::{Options, Version};
-use crate::source::Span;
+use crate::options::{Options, Spec, Version};
+use crate::source::{SourceMap, Span};
+use include::Includer;
+use input::{Input, Prepared, Written};
 use logos::{Lexer, Logos};
 
 pub struct Preprocessed {
@@ -31,63 +37,46 @@ pub struct Preprocessed {
 }
 
 pub fn preprocess(source: &str, options: &Options, report: &mut Report) -> Preprocessed {
-    let too_long = source.len() > options.limits.source_bytes as usize;
-    if too_long {
-        report.limit(Span::default(), "the shader is too long", "source_bytes", options.limits.source_bytes);
-    }
-    let (readable, cut_short) = up_to_nul(if too_long { "" } else { source }, report);
-    let (text, splices) = splice::join_lines(readable);
-    for span in splices.in_comments(&text) {
-        report
-            .warning(Rule::ContinuedComment, span, "this backslash makes the next line part of the comment")
-            .help("if you see no backslash, the file is probably in Shift JIS: save it as UTF-8");
-    }
-    let mut preprocessor = Preprocessor {
-        source,
-        text: &text,
-        splices: &splices,
-        lexer: Kind::lexer(text.as_bytes()),
-        at_line_start: true,
-        lookahead: None,
-        halted: false,
-        options,
-        report,
-        names: Names::new(),
-        dialect: Dialect::new(options, Version::Es100),
-        macros: macros::Macros::default(),
-        expander: expand::Expander::default(),
-        conditionals: Vec::new(),
-        numbering: directive::Numbering::default(),
-        line: Vec::new(),
-        expanded: Vec::new(),
-        tokens: Vec::with_capacity(text.len() / 4),
-    };
-    if too_long || cut_short {
-        preprocessor.halt();
-    }
+    let (source, prepared) = prepare(source, options, report);
+    let mut preprocessor = Preprocessor::new(source, &prepared, options, report);
     preprocessor.run();
-    let Preprocessor { tokens, halted, names, dialect, macros, .. } = preprocessor;
-    Preprocessed { tokens: (!halted).then_some(tokens), names, dialect, macro_uses: macros.uses }
+    preprocessor.finish()
 }
 
-/// Chromium stops reading at a NUL. Other browsers go on, so text after one would run without having been checked.
-fn up_to_nul<'a>(source: &'a str, report: &mut Report) -> (&'a str, bool) {
-    let (text, rest) = source.split_at(memchr::memchr(0, source.as_bytes()).unwrap_or(source.len()));
-    let cut_short = rest.bytes().any(|byte| byte != 0 && !byte.is_ascii_whitespace());
-    if cut_short {
-        report
-            .error(Rule::InvalidCharacter, Span::new(text.len()..text.len() + 1), "the shader contains a NUL character")
-            .help("if the file is in UTF-16, save it as UTF-8");
+/// Also gives the map of the spans, and whether any token is from the shader or its includes.
+pub fn preprocess_assembly(
+    assembly: &Assembly,
+    includes: &mut dyn Includes,
+    options: &Options,
+    report: &mut Report,
+) -> (Preprocessed, SourceMap, bool) {
+    let (texts, (source, prepared)) = (typed_arena::Arena::new(), prepare(assembly.shader.text(), options, report));
+    let mut preprocessor = Preprocessor::new(source, &prepared, options, report);
+    preprocessor.source.map = assembly.shader.clone().into();
+    preprocessor.includer = Some(Box::new(Includer::new(assembly, includes, &texts)));
+    preprocessor.dialect = Dialect::new(options, assembly.version);
+    preprocessor.run();
+    preprocessor.link_modules();
+    // WebGL 2 would refuse the line after the prelude's code.
+    preprocessor.dialect.can_add_extension &= assembly.prelude.is_empty() || preprocessor.dialect.spec == Spec::WebGl1;
+    let has_code = preprocessor.includer.as_ref().is_some_and(|includer| includer.has_code);
+    let map = std::mem::take(&mut preprocessor.source.map);
+    (preprocessor.finish(), map, has_code)
+}
+
+fn prepare<'a>(mut source: &'a str, options: &Options, report: &mut Report) -> (&'a str, Prepared) {
+    if source.len() > options.limits.source_bytes as usize {
+        report.limit(Span::default(), "the shader is too long", "source_bytes", options.limits.source_bytes);
+        source = "";
     }
-    (text, cut_short)
+    (source, Prepared::new(source))
 }
 
 struct Preprocessor<'a> {
-    /// The text as written, which spans point into.
-    source: &'a str,
-    /// The text with its lines joined, which the lexer reads.
-    text: &'a str,
-    splices: &'a splice::Splices,
+    source: Written<'a>,
+    input: Input<'a>,
+    /// `None` for a browser's verdict.
+    includer: Option<Box<Includer<'a>>>,
     lexer: Lexer<'a, Kind>,
     at_line_start: bool,
     /// A token of the text that was read in vain while looking for a macro's arguments.
@@ -100,17 +89,49 @@ struct Preprocessor<'a> {
     macros: macros::Macros,
     expander: expand::Expander,
     conditionals: Vec<conditional::Conditional>,
-    numbering: directive::Numbering,
     /// Buffers that are kept for their capacity.
     line: Vec<Token>,
     expanded: Vec<Token>,
     tokens: Vec<Token>,
 }
 
-impl Preprocessor<'_> {
+impl<'a> Preprocessor<'a> {
+    fn new(source: &'a str, prepared: &'a Prepared, options: &'a Options, report: &'a mut Report) -> Self {
+        let input = Input::new(source, prepared, 0);
+        Self {
+            source: Written { shader: source, map: SourceMap::default() },
+            lexer: Kind::lexer(input.text.as_bytes()),
+            tokens: Vec::with_capacity(input.text.len() / 4),
+            input,
+            includer: None,
+            at_line_start: true,
+            lookahead: None,
+            halted: false,
+            options,
+            report,
+            names: Names::new(),
+            dialect: Dialect::new(options, Version::Es100),
+            macros: macros::Macros::default(),
+            expander: expand::Expander::default(),
+            conditionals: Vec::new(),
+            line: Vec::new(),
+            expanded: Vec::new(),
+        }
+    }
+
+    fn finish(self) -> Preprocessed {
+        let Self { tokens, halted, names, dialect, macros, .. } = self;
+        Preprocessed { tokens: (!halted).then_some(tokens), names, dialect, macro_uses: macros.uses }
+    }
+
     fn run(&mut self) {
+        // The only earlier error is that the text is too long.
+        if self.report.has_errors() || !self.input.check_for_nul(self.report) {
+            self.halt();
+        }
         self.read_version();
         self.predefine_macros();
+        self.enter_prelude();
         loop {
             let token = self.next_in_text();
             match token.kind {
@@ -119,8 +140,9 @@ impl Preprocessor<'_> {
                 _ => self.emit(token),
             }
         }
-        self.close_conditionals();
-        self.check_line_overflow(self.source.len() as u32);
+        self.close_conditionals(0);
+        self.input.warn_of_comments(usize::MAX, self.report);
+        self.check_line_overflow(self.input.shift + self.input.written.len() as u32);
     }
 
     /// The next token that is no part of a directive, before macro expansion.
@@ -132,6 +154,7 @@ impl Preprocessor<'_> {
             match token.kind {
                 Kind::Newline => {}
                 Kind::Hash if at_line_start => self.directive(token),
+                Kind::End if self.next_text() => {}
                 _ => return token,
             }
         }
@@ -141,14 +164,14 @@ impl Preprocessor<'_> {
     fn lex(&mut self) -> Token {
         let mut kind = self.lexer.next().map_or(Kind::End, |kind| kind.unwrap_or(Kind::Stray));
         let range = self.lexer.span();
-        let span = self.splices.original(Span::new(range.clone()));
+        let span = self.input.span(range.clone());
         let mut value = 0;
         if range.len() > self.dialect.spec.max_token_length() && matches!(kind, Kind::Name | Kind::Literal(_)) {
             self.token_too_long(span);
         }
         match &mut kind {
-            Kind::Name => value = self.names.intern_prefix(&self.text[range.start..], range.len()).0,
-            Kind::Literal(literal) => (*literal, value) = token::read_number(*literal, &self.text[range]),
+            Kind::Name => value = self.names.intern_prefix(&self.input.text[range.start..], range.len()).0,
+            Kind::Literal(literal) => (*literal, value) = token::read_number(*literal, &self.input.text[range]),
             Kind::OpenComment => {
                 self.unterminated_comment(span.start);
                 kind = Kind::End;
@@ -199,7 +222,8 @@ impl Preprocessor<'_> {
             (Version::Es300, Meaning::ExtensionQualifier(_, extension), _) => {
                 self.dialect
                     .missing_extension(extension, word, token.span, self.report)
-                    .help("without that extension the word is reserved: if it is meant as a name, choose another");
+                    .help("without that extension the word is reserved: if it is meant as a name, choose another")
+                    .fix = None;
                 return Kind::Name;
             }
             (Version::Es300, _, "attribute") => {

@@ -1,7 +1,6 @@
 //! Line continuation: a backslash at the end of a line joins it to the next, even inside a token or a comment.
 
 use crate::source::Span;
-use std::borrow::Cow;
 
 /// Where text was taken out, so that spans can point into the file as it was written.
 #[derive(Debug, Default)]
@@ -10,8 +9,8 @@ pub struct Splices {
     removed: Vec<(u32, u32)>,
 }
 
-/// The text without its continuations. Most shaders have none, and are not copied.
-pub fn join_lines(text: &str) -> (Cow<'_, str>, Splices) {
+/// The text without its continuations. Most shaders have none, and get `None`.
+pub fn join_lines(text: &str) -> (Option<String>, Splices) {
     let (mut joined, mut splices, mut copied) = (String::new(), Splices::default(), 0);
     for at in memchr::memchr_iter(b'\\', text.as_bytes()) {
         let length = match text.as_bytes()[at + 1..] {
@@ -23,7 +22,7 @@ pub fn join_lines(text: &str) -> (Cow<'_, str>, Splices) {
         copied = at + length;
         splices.removed.push((joined.len() as u32, (copied - joined.len()) as u32));
     }
-    (if copied == 0 { text.into() } else { (joined + &text[copied..]).into() }, splices)
+    ((copied > 0).then(|| joined + &text[copied..]), splices)
 }
 
 impl Splices {

@@ -156,6 +156,15 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// 1 for an opening bracket of any kind, and -1 for a closing one.
+    pub fn nesting(self) -> isize {
+        match self {
+            Self::OpenParen | Self::OpenBracket | Self::OpenBrace => 1,
+            Self::CloseParen | Self::CloseBracket | Self::CloseBrace => -1,
+            _ => 0,
+        }
+    }
+
     /// The text of a punctuation mark or of an operator, without the doubling of `++` or the `=` of `+=`.
     fn symbol(self) -> &'static str {
         match self {

@@ -18,13 +18,34 @@ pub struct Dialect {
     changes: Vec<(u32, Extensions)>,
     /// Whether there is a `#pragma STDGL invariant(all)`.
     pub all_invariant: bool,
+    /// The `#version` line, up to its line break.
+    pub version_line: Option<Span>,
+    /// Whether an `#extension` line at the top would be in force throughout.
+    pub can_add_extension: bool,
+    /// Whether the text is meant to be included in a shader that supplies what it lacks.
+    pub is_library: bool,
 }
 
 impl Dialect {
     pub(super) fn new(options: &Options, version: Version) -> Self {
         let spec = options.spec.unwrap_or(if version == Version::Es300 { Spec::WebGl2 } else { Spec::WebGl1 });
         let available = options.extensions.iter().filter(|extension| extension.exists_in(spec, version)).collect();
-        Self { stage: options.stage, spec, version, available, changes: Vec::new(), all_invariant: false }
+        Self {
+            stage: options.stage,
+            spec,
+            version,
+            available,
+            changes: Vec::new(),
+            all_invariant: false,
+            version_line: None,
+            can_add_extension: true,
+            is_library: false,
+        }
+    }
+
+    /// `#extension` lines belong at the top of a shader, so a library may count on any.
+    pub fn relax_for_library(&mut self) {
+        (self.is_library, self.changes) = (true, vec![(0, self.available)]);
     }
 
     /// The extensions in force at the end of the text read so far.
@@ -49,6 +70,12 @@ impl Dialect {
         let (glsl, webgl) = (extension.glsl_name(), extension.webgl_name());
         let diagnostic =
             report.error(Rule::MissingExtension, span, format!("`{feature}` needs the extension `{glsl}`"));
+        if self.can_add_extension && self.available.contains(extension) {
+            let line = format!("#extension {glsl} : enable");
+            let (at, text) =
+                self.version_line.map_or((0, format!("{line}\n")), |first| (first.end, format!("\n{line}")));
+            diagnostic.fix(format!("add `{line}`"), [(Span { start: at, end: at }, text)]);
+        }
         diagnostic.help(if self.available.contains(extension) {
             format!("add `#extension {glsl} : enable` at the top of the shader")
         } else if extension.exists_in(self.spec, self.version) {
@@ -64,7 +91,7 @@ impl Preprocessor<'_> {
     pub(super) fn read_version(&mut self) {
         let mut ahead = self.lexer.clone();
         let starts_directive = ahead.find(|kind| *kind != Ok(Kind::Newline)) == Some(Ok(Kind::Hash));
-        let hash = self.splices.original(Span::new(ahead.span()));
+        let hash = self.input.span(ahead.span());
         if !(starts_directive && ahead.next().is_some() && ahead.slice() == b"version") {
             return;
         }
@@ -96,7 +123,9 @@ impl Preprocessor<'_> {
                 self.halt();
             }
         }
-        if self.dialect.version == Version::Es300 && self.source[..end.start as usize].contains(['\n', '\r']) {
+        self.dialect.version_line = Some(Span { start: hash.start, end: end.start });
+        let before = &self.input.written[..self.input.offset(end.start)];
+        if self.dialect.version == Version::Es300 && before.contains(['\n', '\r']) {
             self.report
                 .error(Rule::InvalidVersion, span, "`#version 300 es` must be on the first line")
                 .help("in a JavaScript template, start it right after the backtick");
@@ -146,6 +175,7 @@ impl Preprocessor<'_> {
                 before
             }
         };
+        self.dialect.can_add_extension &= word != "disable";
         self.dialect.changes.push((directive.start, enabled));
     }
 }

@@ -207,16 +207,7 @@ pub fn parse(
 fn too_deep(tokens: &[Token], limit: usize) -> Option<&Token> {
     let mut depth = 0_usize;
     tokens.iter().take_while(|_| tokens.len() > limit).find(|token| {
-        depth = depth.saturating_add_signed(nesting(token.kind));
+        depth = depth.saturating_add_signed(token.kind.nesting());
         depth > limit
     })
-}
-
-/// 1 for an opening bracket of any kind, and -1 for a closing one.
-fn nesting(kind: Kind) -> isize {
-    match kind {
-        Kind::OpenParen | Kind::OpenBracket | Kind::OpenBrace => 1,
-        Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace => -1,
-        _ => 0,
-    }
 }

@@ -33,12 +33,21 @@ impl std::error::Error for UnknownSampler {}
 impl Secrets {
     /// Every sampler.
     pub fn all(tree: &Tree) -> Self {
-        Self { parts: samplers(tree).map(|uniform| (uniform, vec![Vec::new()])).collect() }
+        Self::whole(samplers(tree).chain(foreign_samplers(tree)))
+    }
+
+    /// Those that no name can rule out: the samplers that a library's functions are passed.
+    pub fn unnamed(tree: &Tree) -> Self {
+        Self::whole(foreign_samplers(tree))
+    }
+
+    fn whole(variables: impl Iterator<Item = VariableId>) -> Self {
+        Self { parts: variables.map(|variable| (variable, vec![Vec::new()])).collect() }
     }
 
     /// Only these: `photo`, or a part of a uniform such as `layers[1].image` or `layers.image`.
     pub fn named(tree: &Tree, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, UnknownSampler> {
-        let mut secrets = Self::default();
+        let mut secrets = Self::unnamed(tree);
         names.into_iter().try_for_each(|name| secrets.add(tree, name.as_ref()))?;
         Ok(secrets)
     }
@@ -85,6 +94,11 @@ impl Secrets {
 
 fn samplers(tree: &Tree) -> impl Iterator<Item = VariableId> {
     tree.globals.iter().copied().filter(|&id| tree[id].storage == Storage::Uniform && tree.has_sampler(tree[id].ty))
+}
+
+fn foreign_samplers(tree: &Tree) -> impl Iterator<Item = VariableId> {
+    let roots = if tree.is_library { &tree.call_order[..] } else { &[] };
+    roots.iter().flat_map(|&root| &tree[tree[root].parameters]).copied().filter(|&id| tree.has_sampler(tree[id].ty))
 }
 
 fn resolve(tree: &Tree, name: &str) -> Option<(VariableId, Vec<Selector>)> {

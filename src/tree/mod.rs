@@ -39,6 +39,9 @@ pub struct Tree {
     pub extensions: Extensions,
     /// Whether it has `#pragma STDGL invariant(all)`.
     pub all_invariant: bool,
+    /// Whether it is a library: there is no entry point, any function may be called from outside, and a function that
+    /// is called may have no body.
+    pub is_library: bool,
     /// The `num_views` that it declares.
     pub views: Option<u32>,
     /// The text of its names.
@@ -49,7 +52,8 @@ pub struct Tree {
     pub blocks: Vec<UniformBlock>,
     /// Its functions, called or not.
     pub functions: Arena<Function>,
-    /// `main` and the functions that it can call, each after those that it calls.
+    /// `main` and the functions that it can call, each after those that it calls. In a library, every function with a
+    /// body.
     pub call_order: Vec<FunctionId>,
     /// Its structs and the types of its uniform blocks, each after those that it contains.
     pub structs: Arena<Struct>,
@@ -73,6 +77,7 @@ impl Tree {
             version,
             extensions: Extensions::NONE,
             all_invariant: false,
+            is_library: false,
             views: None,
             names,
             globals: Vec::with_capacity(64),
@@ -92,9 +97,9 @@ impl Tree {
         }
     }
 
-    /// The entry point.
-    pub fn main(&self) -> FunctionId {
-        self.call_order[self.call_order.len() - 1]
+    /// The entry point. A library has none.
+    pub fn main(&self) -> Option<FunctionId> {
+        self.call_order.last().copied().filter(|_| !self.is_library)
     }
 
     /// The name of a variable. A parameter may have none.

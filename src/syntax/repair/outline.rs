@@ -3,7 +3,6 @@
 use crate::language::keyword::Keyword;
 use crate::preprocess::{Kind, Token};
 use crate::source::Span;
-use crate::syntax::nesting;
 use std::ops::Range;
 
 /// Tokens whose brackets match up to the error, and may not after it.
@@ -29,7 +28,7 @@ impl Outline<'_> {
     pub fn enclosing(self, at: usize) -> impl Iterator<Item = usize> {
         let mut closed = 0;
         (0..at).rev().filter(move |&index| {
-            closed -= nesting(self.kind(index));
+            closed -= self.kind(index).nesting();
             let is_open = closed < 0;
             closed = closed.max(0);
             is_open
@@ -51,8 +50,8 @@ impl Outline<'_> {
             kind => brace_nesting(kind) != 0,
         };
         (at..self.0.len()).take_while(|&index| !is_end(index)).find(|&index| {
-            open += nesting(self.kind(index));
-            open == 0 && nesting(self.kind(index)) < 0
+            open += self.kind(index).nesting();
+            open == 0 && self.kind(index).nesting() < 0
         })
     }
 
@@ -102,7 +101,7 @@ impl Outline<'_> {
         let mut depth = 0;
         let kinds = self.0[at..].iter().map(|token| token.kind);
         kinds.take_while(|&kind| kind != Kind::Semicolon && brace_nesting(kind) == 0).all(|kind| {
-            depth += nesting(kind);
+            depth += kind.nesting();
             depth >= 0
         })
     }

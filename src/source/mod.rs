@@ -1,8 +1,15 @@
-//! Positions in a shader's text.
+//! Positions in a shader's text, and in the files that it is from.
 
+mod file;
+mod map;
+
+pub use file::{Excerpt, File, Location, Origin, Source};
+pub use map::{Piece, SourceMap};
+
+use std::borrow::Cow;
 use std::ops::Range;
 
-/// A range of bytes in the text that was validated.
+/// A range of bytes in the text that was validated. For a shader in parts, a [`SourceMap`] says which text that is.
 ///
 /// A token from the body of a macro has the span of the macro's use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -42,7 +49,7 @@ pub struct Position {
 #[derive(Clone, Debug)]
 pub struct Lines<'a> {
     text: &'a str,
-    starts: Vec<usize>,
+    starts: Cow<'a, [usize]>,
 }
 
 impl<'a> Lines<'a> {

@@ -1,0 +1,85 @@
+//! The front end for a shader that is not finished yet: it has includes, lacks its prelude, or is a library.
+
+use crate::diagnostic::{Diagnostic, Report};
+use crate::language::{Name, Names};
+use crate::options::{Options, Stage};
+use crate::preprocess::{Assembly, Includes, Kind, Token, preprocess_assembly};
+use crate::source::{Origin, SourceMap, Span};
+use crate::validate::{Checked, check_tokens, spell_tokens};
+
+/// The outcome of [`assemble`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Assembled {
+    /// The verdict, the tree and the diagnostics.
+    pub checked: Checked,
+    /// Where their spans are.
+    pub map: SourceMap,
+    /// Whether it was checked as a library.
+    pub is_library: bool,
+    /// Whether preprocessing left no code but the prelude's and the epilogue's.
+    pub is_empty: bool,
+    /// Whether a `#version` line settled the version.
+    pub has_version_line: bool,
+    /// The stage whose built-ins or keywords the code uses, whichever it was checked as.
+    pub evident_stage: Option<Stage>,
+}
+
+/// Puts a shader together from its parts, and validates the result as [`validate`](crate::validate) would.
+///
+/// ```
+/// use essl::{Assembly, File, Include, Options, Source, Stage};
+///
+/// let shader = File::new("a.vert", None, "#include <size>\nvoid main() { gl_PointSize = SIZE; }");
+/// let mut find = |include: Include| Ok(Source::from(File::new(include.path, None, "const float SIZE = 1;")));
+/// let assembled = essl::assemble(&Assembly::new(shader.into()), &mut find, &Options::new(Stage::Vertex));
+/// let place = assembled.map.locate(assembled.checked.diagnostics()[0].span);
+/// assert_eq!((&*place.file.name, place.start().column), ("size", 20));
+/// ```
+pub fn assemble(assembly: &Assembly, includes: &mut dyn Includes, options: &Options) -> Assembled {
+    let mut report = Report::new(options.limits.diagnostics as usize);
+    let (mut preprocessed, map, has_code) = preprocess_assembly(assembly, includes, options, &mut report);
+    let tokens = preprocessed.tokens.as_deref();
+    let is_empty = !has_code && !report.has_errors();
+    let evident_stage = evident_stage(tokens.unwrap_or_default(), &preprocessed.names, &map);
+    let lacks_main = || tokens.map_or_else(|| !assembly.shader.text().contains("main"), |tokens| !has_main(tokens));
+    let is_library = assembly.is_library.unwrap_or_else(lacks_main);
+    if is_library {
+        preprocessed.dialect.relax_for_library();
+    }
+    let has_version_line = preprocessed.dialect.version_line.is_some();
+    let checked = check_tokens(preprocessed, || map.joined().into(), options, report, || {});
+    Assembled { checked, map, is_library, is_empty, has_version_line, evident_stage }
+}
+
+/// [`tokens`](crate::tokens) for a shader in parts, with the map of their spans.
+pub fn assemble_tokens(
+    assembly: &Assembly,
+    includes: &mut dyn Includes,
+    options: &Options,
+) -> (Result<Vec<(Span, String)>, Vec<Diagnostic>>, SourceMap) {
+    let mut report = Report::new(options.limits.diagnostics as usize);
+    let (preprocessed, map, _) = preprocess_assembly(assembly, includes, options, &mut report);
+    (spell_tokens(preprocessed, report), map)
+}
+
+fn has_main(tokens: &[Token]) -> bool {
+    tokens
+        .windows(2)
+        .any(|pair| pair[0].kind == Kind::Name && pair[0].name() == Name::MAIN && pair[1].kind == Kind::OpenParen)
+}
+
+fn evident_stage(tokens: &[Token], names: &Names, map: &SourceMap) -> Option<Stage> {
+    let evidence = tokens.iter().filter_map(|token| {
+        let is_word = matches!(token.kind, Kind::Keyword(_) | Kind::Qualifier(_))
+            || (token.kind == Kind::Name && token.name().builtin_variable().is_some());
+        let stage = match names.text(is_word.then(|| token.name())?) {
+            "attribute" | "gl_Position" | "gl_PointSize" | "gl_VertexID" | "gl_InstanceID" => Stage::Vertex,
+            word if word == "discard" || word.starts_with("gl_Frag") => Stage::Fragment,
+            _ => return None,
+        };
+        (map.piece(token.span).origin != Origin::Preset).then_some(stage)
+    });
+    // A shared file may have a function for fragments that a vertex shader does not call, but seldom the reverse.
+    evidence.min_by_key(|&stage| stage != Stage::Vertex)
+}

@@ -1,0 +1,127 @@
+//! Builds in, located diagnostics out: validation's, the lints' and the timing check's, each once.
+
+use super::settings::Settings;
+use super::{Build, Project};
+use crate::timing::{self, Finding, Secrets};
+use crate::tree::Tree;
+use crate::{Diagnostic, Location, Origin, Rule, Severity, Span};
+use std::collections::HashMap;
+
+/// A message names this many of the variants that have it.
+const NAMED_VARIANTS: usize = 3;
+
+impl Project {
+    /// Adds the names of the secrets that the build has to `secrets_found`.
+    pub(super) fn findings(
+        &self,
+        build: &Build,
+        settings: &Settings,
+        secrets_found: &mut Vec<String>,
+    ) -> Vec<Diagnostic<Location>> {
+        let mut found = build.checked.diagnostics().to_vec();
+        if let Some(tree) = build.checked.valid() {
+            // Lints join here unless `no_lint` is set. One is enabled if `settings.levels` says so, or else by default.
+            if settings.timing {
+                found.extend(self.leaks(tree, secrets_found));
+            }
+            found.sort_by_key(|diagnostic| diagnostic.span.start);
+        }
+        found.iter().filter(|diagnostic| concerns_author(diagnostic, build)).map(|found| build.locate(found)).collect()
+    }
+
+    fn leaks(&self, tree: &Tree, secrets_found: &mut Vec<String>) -> Vec<Diagnostic> {
+        let names = &self.setup.secrets;
+        let mut secrets = if names.is_empty() { Secrets::all(tree) } else { Secrets::unnamed(tree) };
+        secrets_found.extend(names.iter().filter(|name| secrets.add(tree, name).is_ok()).cloned());
+        let bodiless = tree.functions.iter().filter(|(_, function)| tree.is_library && function.body.is_none());
+        let unknown: Vec<_> = bodiless
+            .map(|(id, function)| {
+                let message = format!("`{}` has no body here, so timing cannot be checked", tree.function_name(id));
+                Diagnostic::new(Rule::NotChecked, function.span, message)
+            })
+            .collect();
+        if unknown.is_empty() {
+            timing::check(tree, &secrets).iter().map(Finding::diagnostic).collect()
+        } else {
+            unknown
+        }
+    }
+}
+
+/// The author cannot act on a warning about a preset or a package, and others may use what this shader does not.
+fn concerns_author(diagnostic: &Diagnostic, build: &Build) -> bool {
+    if diagnostic.severity == Severity::Error {
+        return true;
+    }
+    let piece = build.map.piece(diagnostic.span);
+    let is_about_use = matches!(diagnostic.rule.name(), "unused-variable" | "unused-function");
+    let is_in_package = || piece.source.file().path.iter().flatten().any(|folder| folder == "node_modules");
+    match piece.origin {
+        Origin::Own => !(is_about_use && build.is_library),
+        Origin::Included => !is_about_use && !is_in_package(),
+        Origin::Preset => false,
+    }
+}
+
+impl Build {
+    /// Puts a diagnostic about this build in terms of files.
+    pub fn locate(&self, diagnostic: &Diagnostic) -> Diagnostic<Location> {
+        let map = &self.map;
+        let mut located = diagnostic.map(|&span| map.locate(span));
+        let is_editable = |(place, _): &(Location, String)| place.origin == Origin::Own && place.is_verbatim;
+        located.fix.take_if(|fix| !fix.edits.iter().all(is_editable));
+        if located.span.file.path.is_none() {
+            // The preset is right for other shaders, so the fault is with this one.
+            let own = located.related.iter().find(|label| label.span.origin == Origin::Own);
+            let own = own.map_or_else(|| map.locate(Span::default()), |label| label.span.clone());
+            let added = std::mem::replace(&mut located.span, own);
+            located.label(added, "in this text, which is added to the shader");
+        } else if located.span.origin == Origin::Included {
+            let directives = std::iter::successors(Some(diagnostic.span), |&span| map.piece(span).included_at);
+            located.label(map.locate(directives.last().unwrap_or_default()), "included from here");
+        }
+        located
+    }
+}
+
+/// Makes one list of those of all variants. What only some of them have says which.
+pub fn merge(mut lists: Vec<(&str, Vec<Diagnostic<Location>>)>) -> Vec<Diagnostic<Location>> {
+    if let [(_, only)] = &mut lists[..]
+        && only.len() < 2
+    {
+        return std::mem::take(only);
+    }
+    let (total, mut merged, mut indices) = (lists.len(), Vec::<(_, Vec<(usize, &str)>)>::new(), HashMap::new());
+    for (number, (variant, list)) in lists.into_iter().enumerate() {
+        for diagnostic in list {
+            let index = *indices.entry(diagnostic.key()).or_insert(merged.len());
+            match merged.get_mut(index) {
+                Some((_, variants)) if variants.last() == Some(&(number, variant)) => {}
+                Some((_, variants)) => variants.push((number, variant)),
+                None => merged.push((diagnostic, vec![(number, variant)])),
+            }
+        }
+    }
+    let describe = |(mut diagnostic, variants): (Diagnostic<Location>, Vec<(usize, &str)>)| {
+        if variants.len() < total {
+            let name =
+                |&(_, name): &(usize, &str)| if name.is_empty() { "no defines".into() } else { format!("`{name}`") };
+            let mut names: Vec<_> = variants.iter().take(NAMED_VARIANTS).map(name).collect();
+            names.extend(variants.len().checked_sub(NAMED_VARIANTS + 1).map(|more| format!("and {} more", more + 1)));
+            diagnostic.message += &format!(" (with {})", names.join(", "));
+            // The other variants may need the text as it is.
+            diagnostic.fix = None;
+        } else if total > 1 {
+            diagnostic.help("every variant has this");
+        }
+        diagnostic
+    };
+    merged.into_iter().map(describe).collect()
+}
+
+impl Diagnostic<Location> {
+    /// Equal for two reports of one mistake, whichever shaders they came from.
+    pub fn key(&self) -> impl Eq + std::hash::Hash + Send + use<> {
+        (self.span.file.identity().to_owned(), self.span.range.clone(), self.rule, self.message.clone())
+    }
+}

@@ -1,0 +1,79 @@
+//! Applies the fixes that diagnostics carry, and changes no other byte of the file.
+
+use super::files::mark_length;
+use super::{Project, Shader, decode};
+use std::ops::Range;
+use std::path::Path;
+
+/// An error can hide the next, and only so many are reported at a time, so fixing takes rounds.
+const MAX_ROUNDS: usize = 64;
+
+impl Project {
+    /// Applies every certain fix to a file, and says how many edits that made. The file is written once, or not at all.
+    pub fn fix(&self, path: &Path) -> Result<usize, String> {
+        let target = self.target(path)?;
+        let original = self.read(path, &target.settings.options)?;
+        let (mut bytes, mut count) = (original.clone(), 0);
+        for _ in 0..MAX_ROUNDS {
+            let edits = edits(&self.check_target(&target, decode(bytes.clone()))?);
+            if edits.is_empty() {
+                break;
+            }
+            (bytes, count) = (apply(&bytes, &edits), count + edits.len());
+        }
+        if count > 0 {
+            if self.read(path, &target.settings.options)? != original {
+                return Err(format!("{} changed while it was being fixed, and is left alone", path.display()));
+            }
+            self.files.write(path, &bytes).map_err(|cause| format!("cannot write {}: {cause}", path.display()))?;
+        }
+        Ok(count)
+    }
+}
+
+/// In order, and no two at one place.
+fn edits(shaders: &[Shader]) -> Vec<(Range<usize>, String)> {
+    let fixes = shaders.iter().flat_map(|shader| &shader.diagnostics).filter_map(|diagnostic| diagnostic.fix.as_ref());
+    let mut edits: Vec<_> =
+        fixes.flat_map(|fix| &fix.edits).map(|(place, text)| (place.range.clone(), text.clone())).collect();
+    edits.sort_by_key(|(range, _)| (range.start, range.end));
+    edits.dedup_by(|(later, _), (earlier, _)| later.start < earlier.end || later.start == earlier.start);
+    edits
+}
+
+fn apply(bytes: &[u8], edits: &[(Range<usize>, String)]) -> Vec<u8> {
+    let line_end = match memchr::memchr2(b'\n', b'\r', bytes).map(|at| &bytes[at..]) {
+        Some([b'\r', b'\n', ..]) => "\r\n",
+        Some([b'\r', ..]) => "\r",
+        _ => "\n",
+    };
+    let (offsets, mut fixed, mut copied) = (Offsets::new(bytes), Vec::with_capacity(bytes.len()), 0);
+    for (range, text) in edits {
+        fixed.extend_from_slice(&bytes[copied..offsets.in_bytes(range.start)]);
+        fixed.extend_from_slice(text.replace('\n', line_end).as_bytes());
+        copied = offsets.in_bytes(range.end);
+    }
+    fixed.extend_from_slice(&bytes[copied..]);
+    fixed
+}
+
+/// Where each run of UTF-8 starts, in the decoded text and in the bytes. A comment may be in another encoding.
+struct Offsets(Vec<(usize, usize)>);
+
+impl Offsets {
+    fn new(bytes: &[u8]) -> Self {
+        let mut next = (0, mark_length(bytes));
+        let mut starts = vec![next];
+        for chunk in bytes[next.1..].utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()) {
+            next.0 += chunk.valid().len() + char::REPLACEMENT_CHARACTER.len_utf8();
+            next.1 += chunk.valid().len() + chunk.invalid().len();
+            starts.push(next);
+        }
+        Self(starts)
+    }
+
+    fn in_bytes(&self, offset: usize) -> usize {
+        let (in_text, in_bytes) = self.0[self.0.partition_point(|&(start, _)| start <= offset) - 1];
+        in_bytes + offset - in_text
+    }
+}

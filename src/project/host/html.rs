@@ -1,0 +1,54 @@
+//! Shaders in a page: `<script type="x-shader/…">`, and the templates in its other scripts.
+
+use super::{Unit, in_script};
+use crate::project::names::hint_in;
+use crate::{Excerpt, File, Limits, Stage};
+use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
+use std::ops::Range;
+use std::sync::Arc;
+
+pub fn units(file: &Arc<File>, limits: &Limits) -> Vec<Unit> {
+    let mut emitter = DefaultEmitter::<usize>::new_with_span();
+    emitter.naively_switch_states(true);
+    let (mut units, mut open) = (Vec::new(), None);
+    for token in Tokenizer::new_with_emitter(file.text(), emitter).flatten() {
+        match token {
+            Token::StartTag(tag) if tag.name == b"script" => open = Some(tag),
+            Token::EndTag(end) => {
+                units.extend(open.take().iter().flat_map(|tag| script(file, tag, end.span.start, limits)))
+            }
+            _ => {}
+        }
+    }
+    units.extend(open.iter().flat_map(|tag| script(file, tag, file.text().len(), limits)));
+    units
+}
+
+fn script(file: &Arc<File>, tag: &StartTag<usize>, end: usize, limits: &Limits) -> Vec<Unit> {
+    let attribute = |name: &str| {
+        tag.attributes.get(name.as_bytes()).map_or(String::new(), |value| String::from_utf8_lossy(value).trim().into())
+    };
+    let (kind, range) = (attribute("type").to_ascii_lowercase(), tag.span.end..end);
+    if kind.starts_with("x-shader") || kind.contains("glsl") {
+        if file.text()[range.clone()].trim().is_empty() && !attribute("src").is_empty() {
+            let reason = "its text is in another file, which is checked on its own";
+            return vec![Unit::blocked(file, tag.span.start..tag.span.end, reason)];
+        }
+        vec![shader(file, range, hint_in(&kind), hint_in(&attribute("id")))]
+    } else if matches!(&*kind, "" | "module" | "text/babel") || kind.ends_with("javascript") {
+        let language = attribute("lang");
+        in_script(file, range, if language.is_empty() { "js" } else { &language }, limits)
+    } else {
+        Vec::new()
+    }
+}
+
+/// Pages trim the text, so that `#version` can have a line of its own after the tag.
+fn shader(file: &Arc<File>, range: Range<usize>, stage: Option<Stage>, hint: Option<Stage>) -> Unit {
+    let text = &file.text()[range.clone()];
+    let start =
+        if text.trim_start().starts_with("#version") { range.end - text.trim_start().len() } else { range.start };
+    let mut excerpt = Excerpt::at(start);
+    excerpt.copy(&file.clone().into(), start..range.end);
+    Unit { stage, hint, may_get_defines: true, ..Unit::embedded(excerpt.finish(file), range.start) }
+}

@@ -1,0 +1,272 @@
+//! Shaders in JavaScript and TypeScript: templates that are tagged or commented `glsl`, or that are the `vertexShader`
+//! or `fragmentShader` of an object.
+
+use super::Unit;
+use super::template::{Binding, Evaluator, is_glsl_tag, last_name};
+use crate::project::{Define, names};
+use crate::{Excerpt, File, Limits, Source, Stage};
+use oxc_allocator::Allocator;
+use oxc_ast::AstKind;
+use oxc_ast::ast::{self, Expression, ObjectExpression, ObjectPropertyKind, TemplateLiteral};
+use oxc_ast_visit::{Visit, walk};
+use oxc_parser::{ParseOptions, Parser};
+use oxc_span::{GetSpan, SourceType, Span};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+pub fn units(file: &Arc<File>, range: Range<usize>, extension: &str, limits: &Limits) -> Vec<Unit> {
+    let (text, offset, allocator) = (&file.text()[range.clone()], range.start, Allocator::default());
+    let blocked = |at: usize, reason: String| vec![Unit::blocked(file, offset + at..offset + at, reason)];
+    let too_deep =
+        |at| blocked(at, format!("the script is nested too deeply (limit `script_depth`: {})", limits.script_depth));
+    if let Some(at) = past_depth(text, limits.script_depth) {
+        return too_deep(at);
+    }
+    let language = SourceType::from_extension(extension).unwrap_or_default();
+    let language = language.with_unambiguous(true).with_jsx(language.is_jsx() || !language.is_typescript());
+    let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
+    let parsed = Parser::new(&allocator, text, language).with_options(options).parse();
+    if let Some(error) = parsed.errors.last().filter(|_| parsed.panicked) {
+        let at = error.labels.iter().flatten().next().map_or(0, |label| label.offset());
+        return blocked(at.min(text.len()), format!("the script does not parse: {}", error.message));
+    }
+    let is_mark = |comment: &&ast::Comment| {
+        let words = comment.content_span().source_text(text).trim_matches(['*', ' ', '\t']);
+        words.eq_ignore_ascii_case("glsl") || words.eq_ignore_ascii_case("language=glsl")
+    };
+    let after = |comment: &ast::Comment| (text.len() - text[comment.span.end as usize..].trim_start().len()) as u32;
+    let marked = parsed.program.comments.iter().filter(is_mark).map(after).collect();
+    let mut script = Script { marked, max_depth: limits.script_depth, ..Script::default() };
+    script.visit_program(&parsed.program);
+    let source = Source::from(file.clone());
+    let budget = limits.included_bytes as usize;
+    let mut units =
+        script.units(Evaluator { bindings: &script.bindings, file: &source, offset, budget, spliced: HashSet::new() });
+    units.extend(script.too_deep.into_iter().flat_map(|at| too_deep(at as usize)));
+    units
+}
+
+/// The parser recurses. This counts brackets in strings too, which only makes it wary.
+fn past_depth(text: &str, limit: u32) -> Option<usize> {
+    let mut depth = 0_u32;
+    text.bytes().position(|byte| {
+        depth = depth.saturating_add_signed(i32::from(b"([{".contains(&byte)) - i32::from(b")]}".contains(&byte)));
+        depth > limit
+    })
+}
+
+#[derive(Default)]
+struct Script<'a> {
+    /// Where something starts that a `glsl` comment comes before.
+    marked: HashSet<u32>,
+    ancestors: Vec<AstKind<'a>>,
+    bindings: HashMap<&'a str, Binding<'a>>,
+    /// By their start.
+    strings: BTreeMap<u32, Marked<'a>>,
+    materials: Vec<Material<'a>>,
+    max_depth: u32,
+    too_deep: Option<u32>,
+    expressions: Vec<&'a Expression<'a>>,
+}
+
+/// A marked template, with whatever is added to it.
+#[derive(Clone, Copy)]
+struct Marked<'a> {
+    value: &'a Expression<'a>,
+    /// That of the variable or the property that gets it.
+    name: Option<&'a str>,
+    is_trimmed: bool,
+    /// A method that changes it, or that it is a patch for.
+    method: Option<&'a str>,
+}
+
+/// An object with a `vertexShader` or a `fragmentShader`.
+struct Material<'a> {
+    object: &'a ObjectExpression<'a>,
+    class: Option<&'a str>,
+}
+
+const STAGE_KEYS: [(&str, Stage); 2] = [("vertexShader", Stage::Vertex), ("fragmentShader", Stage::Fragment)];
+
+impl<'a> Visit<'a> for Script<'a> {
+    fn enter_node(&mut self, node: AstKind<'a>) {
+        match node {
+            AstKind::BindingIdentifier(name) => {
+                let binding = self.binding(name.span);
+                self.bindings
+                    .entry(name.name.as_str())
+                    .and_modify(|known| *known = Binding::Unknown)
+                    .or_insert(binding);
+            }
+            AstKind::TemplateLiteral(template) => self.template(template),
+            AstKind::ObjectExpression(object) if STAGE_KEYS.iter().any(|(key, _)| property(object, key).is_some()) => {
+                let class =
+                    self.ancestors.iter().rev().take(2).find_map(|node| last_name(&node.as_new_expression()?.callee));
+                self.materials.push(Material { object, class });
+            }
+            _ => {}
+        }
+        self.ancestors.push(node);
+    }
+
+    fn leave_node(&mut self, _: AstKind<'a>) {
+        self.ancestors.pop();
+    }
+
+    /// `a + b + …` is deep without any bracket.
+    fn visit_expression(&mut self, expression: &Expression<'a>) {
+        if self.expressions.len() >= self.max_depth as usize {
+            self.too_deep.get_or_insert(expression.span().start);
+            return;
+        }
+        let expression = self.alloc(expression);
+        self.expressions.push(expression);
+        walk::walk_expression(self, expression);
+        self.expressions.pop();
+    }
+}
+
+impl<'a> Script<'a> {
+    fn binding(&self, name: Span) -> Binding<'a> {
+        match self.ancestors[..] {
+            [.., AstKind::VariableDeclarator(declarator)]
+                if declarator.kind.is_const()
+                    && declarator.id.get_binding_identifier().is_some_and(|it| it.span == name) =>
+            {
+                declarator.init.as_ref().map_or(Binding::Unknown, Binding::Constant)
+            }
+            [.., AstKind::ImportDeclaration(import), AstKind::ImportDefaultSpecifier(_)] => {
+                let path = import.source.value.as_str().trim_end_matches("?raw");
+                let is_shader = names::is_glsl(Path::new(path.trim_end_matches(".js"))) && path.starts_with('.');
+                if is_shader { Binding::ShaderFile(path) } else { Binding::Unknown }
+            }
+            _ => Binding::Unknown,
+        }
+    }
+
+    fn template(&mut self, template: &'a TemplateLiteral<'a>) {
+        let mut outwards = self.expressions.iter().rev().copied().peekable();
+        let Some(mut value) = outwards.next() else { return };
+        let is_tagged = matches!(value, Expression::TaggedTemplateExpression(tagged) if is_glsl_tag(&tagged.tag));
+        let is_passed = matches!(outwards.peek(), Some(Expression::CallExpression(call)) if is_glsl_tag(&call.callee));
+        if !is_tagged && !is_passed && !self.marked.contains(&template.span.start) {
+            return;
+        }
+        let is_sum = |outer: &&Expression| match outer {
+            Expression::BinaryExpression(sum) => sum.operator == ast::BinaryOperator::Addition,
+            other => matches!(other, Expression::ParenthesizedExpression(_)),
+        };
+        while let Some(outer) = outwards.next_if(is_sum) {
+            value = outer;
+        }
+        let method = outwards.next().and_then(|outer| match outer {
+            Expression::CallExpression(call) => last_name(&call.callee).filter(|name| name.starts_with("replace")),
+            _ => outer.as_member_expression()?.static_property_name(),
+        });
+        let is_trimmed = matches!(method, Some("trim" | "trimStart"));
+        let name = self.ancestors.iter().rev().find_map(|node| match node {
+            AstKind::VariableDeclarator(declarator) => {
+                Some(declarator.id.get_identifier_name().map(|name| name.as_str()))
+            }
+            AstKind::ObjectProperty(property) => Some(property.key.static_name().and_then(borrowed)),
+            AstKind::PropertyDefinition(property) => Some(property.key.static_name().and_then(borrowed)),
+            AstKind::AssignmentExpression(assignment) => Some(assignment.left.get_identifier_name()),
+            AstKind::FunctionBody(_) => Some(None),
+            _ => None,
+        });
+        let marked = Marked { value, name: name.flatten(), is_trimmed, method: method.filter(|_| !is_trimmed) };
+        self.strings.insert(value.span().start, marked);
+    }
+
+    fn units(&self, mut evaluator: Evaluator<'a, '_>) -> Vec<Unit> {
+        let (mut units, mut alone) = (Vec::new(), self.strings.clone());
+        for (number, material) in (0..).zip(&self.materials) {
+            for (key, stage) in STAGE_KEYS {
+                let Some(value) = property(material.object, key).map(|value| evaluator.follow(value)) else { continue };
+                let unmarked = Marked { value, name: None, is_trimmed: false, method: None };
+                let unmarked = matches!(value, Expression::TemplateLiteral(_)).then_some(unmarked);
+                let Some(marked) = self.strings.get(&value.span().start).copied().or(unmarked) else { continue };
+                alone.remove(&value.span().start);
+                let mut unit = unit(marked, &mut evaluator);
+                (unit.stage, unit.class) = (Some(stage), material.class.map(String::from));
+                (unit.program, unit.may_get_defines) =
+                    (Some(evaluator.offset as u32 + number), material.class.is_none());
+                add_defines(&mut unit, material.object, &mut evaluator);
+                units.push(unit);
+            }
+        }
+        let alone: Vec<_> = alone.into_values().map(|marked| (marked.value, unit(marked, &mut evaluator))).collect();
+        // A part of another template is checked there, where it has what it needs.
+        let is_part = |value: &Expression, unit: &Unit| {
+            let start =
+                if let Expression::TaggedTemplateExpression(it) = value { it.quasi.span } else { value.span() }.start;
+            evaluator.spliced.contains(&start) && !unit.source.text().contains("void main")
+        };
+        units.extend(alone.into_iter().filter(|(value, unit)| !is_part(value, unit)).map(|(_, unit)| unit));
+        units.sort_by_key(|unit| unit.start);
+        units
+    }
+}
+
+fn unit<'a>(marked: Marked<'a>, evaluator: &mut Evaluator<'a, '_>) -> Unit {
+    let (file, start) = (evaluator.file.file(), evaluator.range(marked.value.span()).start);
+    if let Some(method) = marked.method {
+        return Unit::blocked(file, start..start, format!("the shader is put together by `.{method}`"));
+    }
+    let (mut excerpt, spliced) = (Excerpt::at(start), std::mem::take(&mut evaluator.spliced));
+    let outcome = evaluator.text(marked.value, &mut excerpt, 0);
+    let parts = std::mem::replace(&mut evaluator.spliced, spliced);
+    if let Err(unknown) = outcome {
+        let reason = match evaluator.budget < unknown.size() as usize + 16 {
+            true => "the templates of this script are too long together (limit `included_bytes`)",
+            false => "the value of this is not known until the program runs",
+        };
+        return Unit { start, ..Unit::blocked(file, evaluator.range(unknown), reason) };
+    }
+    // The operands of a sum are no parts of something else.
+    evaluator.spliced.extend(parts.into_iter().filter(|&part| part != marked.value.span().start));
+    let mut source = excerpt.finish(file);
+    if marked.is_trimmed {
+        let (mut trimmed, text) = (Excerpt::at(start), source.text());
+        trimmed.copy(&source, text.len() - text.trim_start().len()..text.len());
+        source = trimmed.finish(file);
+    }
+    Unit { hint: marked.name.and_then(names::hint_in), may_get_defines: true, ..Unit::embedded(source, start) }
+}
+
+fn add_defines<'a>(unit: &mut Unit, material: &'a ObjectExpression<'a>, evaluator: &mut Evaluator<'a, '_>) {
+    let Some(defines) = property(material, "defines") else {
+        unit.has_unknown_defines = material.properties.iter().any(ObjectPropertyKind::is_spread);
+        return;
+    };
+    let Expression::ObjectExpression(defines) = evaluator.follow(defines) else {
+        unit.has_unknown_defines = true;
+        return;
+    };
+    for entry in &defines.properties {
+        let known = named(entry).and_then(|(name, value)| {
+            let mut text = Excerpt::at(0);
+            evaluator.text(value, &mut text, 0).ok()?;
+            let is_off = matches!(evaluator.follow(value), Expression::BooleanLiteral(literal) if !literal.value);
+            Some((name.into(), Define((!is_off).then(|| text.text().into()))))
+        });
+        unit.has_unknown_defines |= known.is_none();
+        unit.defines.extend(known);
+    }
+}
+
+fn property<'a>(object: &'a ObjectExpression<'a>, key: &str) -> Option<&'a Expression<'a>> {
+    object.properties.iter().filter_map(named).rfind(|&(name, _)| name == key).map(|(_, value)| value)
+}
+
+fn named<'a>(entry: &'a ObjectPropertyKind<'a>) -> Option<(&'a str, &'a Expression<'a>)> {
+    let ObjectPropertyKind::ObjectProperty(property) = entry else { return None };
+    Some((property.key.static_name().and_then(borrowed)?, &property.value))
+}
+
+/// Only a key that is a number has no text of its own.
+fn borrowed(name: std::borrow::Cow<'_, str>) -> Option<&str> {
+    if let std::borrow::Cow::Borrowed(name) = name { Some(name) } else { None }
+}

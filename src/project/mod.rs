@@ -1,0 +1,208 @@
+//! Shaders as they lie in a repository: with includes, inside JavaScript or HTML, and without what the engine adds.
+//!
+//! [`Project::check`] takes a path and gives each shader in that file, with its trees and its located diagnostics.
+//! Files are reached only through a [`FileSystem`].
+//!
+//! ```
+//! use essl::project::{Disk, Project, Setup, Verdict};
+//! use std::{path::Path, sync::Arc};
+//!
+//! let project = Project::new(Arc::new(Disk), Setup::default());
+//! let shaders = project.check_text(Path::new("half.glsl"), "float half_of(float x) { return x / 2; }".into()).unwrap();
+//! assert_eq!((shaders[0].verdict, shaders[0].is_library), (Verdict::Invalid, true));
+//! assert_eq!(shaders[0].diagnostics[0].fix.as_ref().unwrap().title, "write `2.0`");
+//! ```
+
+// In the order in which data flows.
+#[cfg(not(target_family = "wasm"))]
+mod disk;
+mod files;
+mod names;
+
+mod config;
+mod levels;
+mod lookup;
+mod settings;
+
+mod host;
+mod include;
+mod walk;
+
+mod build;
+
+mod findings;
+mod suppress;
+
+mod shader;
+
+mod fix;
+
+pub use build::Build;
+#[cfg(feature = "cli")]
+pub(crate) use config::Named;
+pub use config::{Config, Define, Defines, PRESETS, parse_extensions};
+#[cfg(not(target_family = "wasm"))]
+pub use disk::Disk;
+pub use files::{FileSystem, Kind, decode};
+pub use levels::{Level, Rules};
+pub use lookup::CONFIG_NAME;
+pub use shader::{Shader, Verdict};
+pub use walk::{Found, may_hold_shaders};
+
+use crate::{File, Options, Stage};
+use host::Unit;
+use lookup::{Cache, Scope};
+use settings::Settings;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+/// What the caller asks of every file.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Setup {
+    /// Takes each file as a browser would: no configuration, includes, presets or guesses.
+    pub strict: bool,
+    /// The stage of every file, whatever its name.
+    pub stage: Option<Stage>,
+    /// Read in place of the nearest `essl.toml`.
+    pub config_file: Option<PathBuf>,
+    /// Settings that override those in files.
+    pub config: Config,
+    /// The name of the one variant to check.
+    pub variant: Option<String>,
+    /// Runs no lints.
+    pub no_lint: bool,
+    /// The samplers that the timing check takes as secret. None means all.
+    pub secrets: Vec<String>,
+}
+
+/// Checks files. It remembers the configurations and the included files that it has read, and threads can share it.
+pub struct Project {
+    files: Arc<dyn FileSystem>,
+    setup: Setup,
+    caches: Caches,
+}
+
+#[derive(Default)]
+struct Caches {
+    working_folder: OnceLock<PathBuf>,
+    strict: OnceLock<Result<Arc<Settings>, String>>,
+    folders: Cache<PathBuf, Arc<Scope>>,
+    scopes: Cache<Option<PathBuf>, Arc<Scope>>,
+    /// By absolute path.
+    shared: Cache<PathBuf, Arc<File>>,
+}
+
+impl Project {
+    /// Reads nothing yet.
+    pub fn new(files: Arc<dyn FileSystem>, setup: Setup) -> Self {
+        Self { files, setup, caches: Caches::default() }
+    }
+
+    /// Forgets what it has read. Call this when a configuration or an included file may have changed.
+    pub fn refresh(&mut self) {
+        self.caches = Caches::default();
+    }
+
+    /// The files that it works on.
+    pub fn files(&self) -> &dyn FileSystem {
+        &*self.files
+    }
+
+    /// Checks each shader in a file. An error means that the file or its configuration cannot be used.
+    pub fn check(&self, path: &Path) -> Result<Vec<Shader>, String> {
+        let target = self.target(path)?;
+        let text = decode(self.read(path, &target.settings.options)?);
+        self.check_target(&target, text)
+    }
+
+    /// Checks a text as if it were the file at `path`, which need not exist.
+    pub fn check_text(&self, path: &Path, text: String) -> Result<Vec<Shader>, String> {
+        self.check_target(&self.target(path)?, text)
+    }
+
+    /// How many bytes of a file are worth reading. A few more than its limit are enough to have it refused.
+    pub fn read_limit(&self, path: &Path) -> Result<u64, String> {
+        Ok(read_limit(&self.target(path)?.settings.options))
+    }
+
+    fn check_target(&self, target: &Target, text: String) -> Result<Vec<Shader>, String> {
+        let units = self.units(target, text)?;
+        Ok(units.iter().map(|unit| self.check_unit(unit, &target.settings)).collect())
+    }
+
+    fn units(&self, target: &Target, text: String) -> Result<Vec<Unit>, String> {
+        let file = File::new(target.given.to_string_lossy(), Some(target.absolute.clone()), text);
+        let stage = self.setup.stage.or_else(|| names::stage_of(target.given));
+        if self.setup.strict {
+            let advice = "pass `--stage`, or end its name in `.vert` or `.frag`";
+            let stage = stage.ok_or_else(|| format!("cannot tell the stage of {}: {advice}", file.name))?;
+            return Ok(vec![Unit { stage: Some(stage), ..Unit::new(file.into()) }]);
+        }
+        let mut units = host::units(file, stage, &target.settings.options.limits);
+        for unit in &mut units {
+            unit.source = target.settings.rewrite(unit.source.clone());
+            if let Some(config) = &target.excluded_by {
+                unit.is_excluded = true;
+                unit.obstacle = Some((unit.start..unit.start, format!("{config} excludes this file")));
+            }
+        }
+        Ok(units)
+    }
+
+    fn target<'a>(&self, given: &'a Path) -> Result<Target<'a>, String> {
+        if self.setup.strict {
+            let make = || Settings::new(self, Path::new(""), &[self.options_layer()]).map(Arc::new);
+            let settings = self.caches.strict.get_or_init(make).clone()?;
+            return Ok(Target { given, absolute: given.into(), settings, excluded_by: None });
+        }
+        let absolute = self.absolute(given);
+        let scope = self.scope(absolute.parent().unwrap_or(&absolute))?;
+        let excluded_by = scope.excludes(&absolute, Kind::File).map(String::from);
+        Ok(Target { given, settings: scope.settings(self, &absolute)?, absolute, excluded_by })
+    }
+
+    fn read(&self, path: &Path, options: &Options) -> Result<Vec<u8>, String> {
+        self.files.read(path, read_limit(options)).map_err(|cause| format!("cannot read {}: {cause}", path.display()))
+    }
+
+    /// Reads a file that many shaders may need, once.
+    fn read_shared(&self, path: &Path, options: &Options) -> Result<Arc<File>, String> {
+        let absolute = self.absolute(path);
+        self.caches.shared.get_or(absolute.clone(), || {
+            let (name, limit) = (self.name_of(&absolute), options.limits.source_bytes);
+            let bytes = self.files.read(&absolute, read_limit(options));
+            let mut bytes = bytes.map_err(|cause| format!("cannot read {name}: {cause}"))?;
+            if bytes.len() > limit as usize {
+                return Err(format!("{name} is too long (limit `source_bytes`: {limit})"));
+            }
+            bytes.shrink_to_fit();
+            Ok(File::new(name, Some(absolute), decode(bytes)))
+        })
+    }
+
+    fn working_folder(&self) -> &Path {
+        self.caches.working_folder.get_or_init(|| self.files.canonical(Path::new(".")).unwrap_or_default())
+    }
+
+    fn absolute(&self, path: &Path) -> PathBuf {
+        self.files.canonical(path).unwrap_or_else(|_| self.working_folder().join(path))
+    }
+
+    /// What messages call a file that the user did not name.
+    fn name_of(&self, path: &Path) -> String {
+        path.strip_prefix(self.working_folder()).unwrap_or(path).to_string_lossy().into_owned()
+    }
+}
+
+/// A file to check.
+struct Target<'a> {
+    given: &'a Path,
+    absolute: PathBuf,
+    settings: Arc<Settings>,
+    excluded_by: Option<String>,
+}
+
+fn read_limit(options: &Options) -> u64 {
+    u64::from(options.limits.source_bytes) + 8
+}

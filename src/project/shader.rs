@@ -1,0 +1,159 @@
+//! Checks one shader in all its variants, and says what came of it.
+
+use super::build::Builder;
+use super::host::Unit;
+use super::settings::Settings;
+use super::{Build, Level, Project, findings, suppress};
+use crate::{Diagnostic, Location, Options, Origin, Rule, Severity, Stage};
+use std::sync::Arc;
+
+/// What came of one shader.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Shader {
+    /// Where it starts.
+    pub location: Location,
+    /// Whether it is only a part of its file.
+    pub is_embedded: bool,
+    /// What a browser would say, whatever lints, timing and linking find.
+    pub verdict: Verdict,
+    /// Whether it was checked as a library.
+    pub is_library: bool,
+    /// One for each variant.
+    pub builds: Vec<Build>,
+    /// Everything to report, with levels and suppressions applied. Some may lie in the files that it includes.
+    pub diagnostics: Vec<Diagnostic<Location>>,
+    /// What was guessed.
+    pub notes: Vec<String>,
+    /// Those of [`Setup::secrets`](super::Setup::secrets) that it has.
+    pub secrets_found: Vec<String>,
+}
+
+/// Whether a browser accepts a shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// In every variant.
+    Valid,
+    /// Not in some variant.
+    Invalid,
+    /// It could not be checked. A `not-checked` diagnostic says why.
+    Skipped,
+}
+
+impl Project {
+    pub(super) fn check_unit(&self, unit: &Unit, settings: &Arc<Settings>) -> Shader {
+        let at = |range| Location { file: unit.source.file().clone(), range, origin: Origin::Own, is_verbatim: true };
+        let mut shader = Shader {
+            location: at(unit.start..unit.start),
+            is_embedded: unit.is_embedded,
+            verdict: Verdict::Skipped,
+            is_library: false,
+            builds: Vec::new(),
+            diagnostics: Vec::new(),
+            notes: Vec::new(),
+            secrets_found: Vec::new(),
+        };
+        if let Some((range, reason)) = &unit.obstacle {
+            shader.diagnostics.push(not_checked(at(range.clone()), reason, settings.timing && !unit.is_excluded));
+        } else {
+            self.build_variants(unit, settings, &mut shader);
+        }
+        let is_complete = shader.verdict == Verdict::Valid && !shader.is_library && !self.setup.no_lint;
+        suppress::apply(&mut shader.diagnostics, &unit.source, &shader.builds, &settings.levels, is_complete);
+        apply_levels(&mut shader.diagnostics, settings);
+        shader
+    }
+
+    fn build_variants(&self, unit: &Unit, settings: &Arc<Settings>, shader: &mut Shader) {
+        let (mut lists, mut checked) = (Vec::new(), Vec::new());
+        for variant in &settings.variants {
+            let builder = Builder { project: self, settings, unit, variant };
+            let build = match self.setup.strict {
+                true => {
+                    let stage = unit.stage.unwrap_or(Stage::Fragment);
+                    Build::strict(unit.source.clone(), Options { stage, ..settings.options.clone() })
+                }
+                false => builder.build(),
+            };
+            // Text that `#if` turned off may leak. Text that only defines macros cannot.
+            let may_leak = settings.timing && !(build.is_empty && build.map.inactive().is_empty());
+            let gap = gap(&builder, &build);
+            let mut list =
+                Vec::from_iter(gap.iter().map(|gap| not_checked(shader.location.clone(), &gap.reason, may_leak)));
+            if gap.is_none_or(|gap| gap.has_verdict) {
+                list.extend(self.findings(&build, settings, &mut shader.secrets_found));
+                checked.push((build.checked.is_valid(), build.is_library));
+                let notes: Vec<_> = build.notes.iter().filter(|note| !shader.notes.contains(note)).cloned().collect();
+                shader.notes.extend(notes);
+            }
+            lists.push((&*variant.name, list));
+            shader.builds.push(build);
+        }
+        shader.diagnostics = findings::merge(lists);
+        if !checked.is_empty() {
+            shader.verdict =
+                if checked.iter().all(|&(is_valid, _)| is_valid) { Verdict::Valid } else { Verdict::Invalid };
+            shader.is_library = checked.iter().all(|&(_, is_library)| is_library);
+        }
+    }
+}
+
+/// Why a build says less about a shader than it seems to.
+struct Gap {
+    reason: String,
+    /// Whether what it says is still true.
+    has_verdict: bool,
+}
+
+fn gap(builder: &Builder, build: &Build) -> Option<Gap> {
+    let has_main =
+        |&span| build.map.text(span).split("void main").skip(1).any(|rest| rest.trim_start().starts_with('('));
+    let (reason, has_verdict) = if build.is_empty {
+        // A browser would refuse a whole shader for it.
+        ("there is no code here after preprocessing".into(), builder.unit.stage.is_some() && !build.is_library)
+    } else if builder.is_part_of_a_function(build) {
+        ("these are statements, which can be checked only in the function that includes them".into(), false)
+    } else if let Some(names) = defined_elsewhere(builder, build) {
+        (format!("it needs {names}, which the program must define"), false)
+    } else if build.is_library && build.map.inactive().iter().any(has_main) {
+        ("`#if` turns `main` off: choose the macros with `-D` or with variants".into(), true)
+    } else {
+        return None;
+    };
+    Some(Gap { reason, has_verdict })
+}
+
+/// The undeclared names that look like macros, if JavaScript that we cannot follow may define them.
+fn defined_elsewhere(builder: &Builder, build: &Build) -> Option<String> {
+    let unit = builder.unit;
+    if !(unit.has_unknown_defines || (unit.may_get_defines && builder.settings.has_preset)) {
+        return None;
+    }
+    let is_about_a_name =
+        |error: &&Diagnostic| matches!(error.rule, Rule::UndeclaredName | Rule::PreprocessorExpression);
+    let names = build.errors().filter(is_about_a_name).filter_map(|error| error.message.split('`').nth(1));
+    let is_shouted = |name: &&str| {
+        name.starts_with(|first: char| first.is_ascii_uppercase())
+            && !name.contains(|any: char| any.is_ascii_lowercase())
+    };
+    let mut names: Vec<_> = names.filter(is_shouted).map(|name| format!("`{name}`")).collect();
+    names.sort();
+    names.dedup();
+    (!names.is_empty()).then(|| names.join(", "))
+}
+
+/// The timing check vouches for every shader, so there it is an error.
+fn not_checked(place: Location, reason: &str, is_error: bool) -> Diagnostic<Location> {
+    let severity = if is_error { Severity::Error } else { Severity::Warning };
+    Diagnostic { severity, ..Diagnostic::new(Rule::NotChecked, place, format!("not checked: {reason}")) }
+}
+
+fn apply_levels(diagnostics: &mut Vec<Diagnostic<Location>>, settings: &Settings) {
+    diagnostics.retain_mut(|diagnostic| {
+        let level = settings.levels.get(diagnostic.rule);
+        if level == Some(Level::Deny) {
+            diagnostic.severity = Severity::Error;
+        }
+        diagnostic.severity == Severity::Error || level != Some(Level::Allow)
+    });
+}

@@ -1,0 +1,114 @@
+//! Comments that silence warnings: `// essl-disable-line`, `-next-line` and `-file`, each with any rules after it.
+
+use super::Build;
+use super::levels::{Level, Levels, Rules};
+use crate::{Diagnostic, Location, Origin, Rule, Severity, Source};
+use std::collections::HashMap;
+use std::ops::Range;
+
+const MARK: &str = "essl-disable";
+
+/// One rule of one comment.
+struct Suppression {
+    place: Location,
+    /// The line that it covers, or `None` for the whole file.
+    line: Option<usize>,
+    /// An error says what is wrong with the comment.
+    rules: Result<Rules, String>,
+}
+
+/// Drops the warnings that comments silence. `is_complete` says whether every rule has had its say, so that a
+/// comment that silences nothing is worth a warning itself.
+pub fn apply(
+    diagnostics: &mut Vec<Diagnostic<Location>>,
+    own: &Source,
+    builds: &[Build],
+    levels: &Levels,
+    is_complete: bool,
+) {
+    let suppressions = find(own, Origin::Own);
+    if suppressions.is_empty() && diagnostics.is_empty() {
+        return;
+    }
+    let (mut used, mut elsewhere) = (vec![false; suppressions.len()], HashMap::new());
+    diagnostics.retain(|diagnostic| {
+        let Location { file, origin, .. } = &diagnostic.span;
+        if diagnostic.severity == Severity::Error {
+            return true;
+        }
+        let line = file.lines().line(diagnostic.span.range.start as u32);
+        let covers = |found: &Suppression| {
+            found.line.is_none_or(|covered| covered == line)
+                && matches!(found.rules, Ok(rules) if rules == Rules::All || rules == Rules::One(diagnostic.rule))
+        };
+        if *origin != Origin::Own {
+            let found =
+                elsewhere.entry(file.identity().to_owned()).or_insert_with(|| find(&file.clone().into(), *origin));
+            return !found.iter().any(covers);
+        }
+        let covering = suppressions.iter().zip(&mut used).filter(|(found, _)| covers(found));
+        covering.map(|(_, used)| *used = true).count() == 0
+    });
+    for (Suppression { place, rules, .. }, _) in suppressions.into_iter().zip(used).filter(|&(_, used)| !used) {
+        let message = match rules {
+            Err(message) => message,
+            Ok(_) if !is_complete || builds.iter().all(|build| is_inactive(&place, build)) => continue,
+            Ok(Rules::One(rule)) if levels.get(rule) == Some(Level::Allow) => continue,
+            Ok(Rules::One(rule)) => format!("there is no `{rule}` warning here to silence"),
+            Ok(Rules::All) => "there is no warning here to silence".into(),
+        };
+        diagnostics.push(Diagnostic {
+            severity: Severity::Warning,
+            ..Diagnostic::new(Rule::UnusedSuppression, place, message)
+        });
+    }
+}
+
+fn is_inactive(place: &Location, build: &Build) -> bool {
+    build.map.inactive().iter().any(|&span| build.map.locate(span).range.contains(&place.range.start))
+}
+
+fn find(source: &Source, origin: Origin) -> Vec<Suppression> {
+    let (text, mut found) = (source.text(), Vec::new());
+    for start in memchr::memmem::find_iter(text.as_bytes(), MARK) {
+        let before = text[..start].trim_end_matches([' ', '\t']);
+        if !before.ends_with("//") && !before.ends_with("/*") {
+            continue;
+        }
+        let mut words = words(text, start);
+        let Some(command) = words.next() else { continue };
+        let place = source.locate(command.clone(), origin);
+        let own_line = source.file().lines().line(place.range.start as u32);
+        let line = match &text[command][MARK.len()..] {
+            "-line" => Some(own_line),
+            "-next-line" => Some(own_line + 1),
+            "-file" => None,
+            _ => {
+                let message = format!("expected `{MARK}-line`, `{MARK}-next-line` or `{MARK}-file`");
+                found.push(Suppression { place, line: None, rules: Err(message) });
+                continue;
+            }
+        };
+        let count = found.len();
+        found.extend(words.map(|word| Suppression {
+            place: source.locate(word.clone(), origin),
+            line,
+            rules: text[word].parse(),
+        }));
+        if found.len() == count {
+            found.push(Suppression { place, line, rules: Ok(Rules::All) });
+        }
+    }
+    found
+}
+
+/// The words from `start` on, up to the end of the comment or a `--` before a reason.
+fn words(text: &str, mut start: usize) -> impl Iterator<Item = Range<usize>> {
+    std::iter::from_fn(move || {
+        let rest = text[start..].trim_start_matches([' ', '\t', ',', ':']);
+        let length = rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte)).count();
+        let word = text.len() - rest.len()..text.len() - rest.len() + length;
+        start = word.end;
+        (length > 0 && !rest.starts_with('-')).then_some(word)
+    })
+}
