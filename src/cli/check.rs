@@ -7,24 +7,28 @@ use crate::Severity;
 use crate::diagnostic::count;
 use crate::project::{Found, Shader, Verdict};
 use crate::timing::UnknownSampler;
+use std::cell::RefCell;
 use std::collections::HashSet;
 use std::fmt;
 use std::io::Write;
 use std::path::PathBuf;
 
 pub fn run(arguments: &Check, environment: &Environment, out: &mut impl Write) -> Result<Status, Failure> {
+    if (arguments.fix || arguments.watch) && arguments.paths.iter().any(|path| path.as_os_str() == "-") {
+        return Err(String::from("`--fix` and `--watch` need files, not standard input").into());
+    }
     let mut session = Session::with_setup(arguments.setup(&*environment.files)?, &arguments.context, environment);
     let found = session.project.find(&arguments.paths);
-    let (mut tally, mut status) = (Tally { ignored: found.ignored, ..Tally::default() }, Status::Clean);
+    let mut tally = Tally { ignored: found.ignored, ..Tally::default() };
     // One bad configuration would otherwise be reported for every file.
-    let mut complaints = HashSet::new();
-    let mut complain = |message: String| {
-        if complaints.insert(message.clone()) {
-            status = environment.complain(&message);
+    let complaints = RefCell::new(HashSet::new());
+    let complain = |message: String| {
+        if complaints.borrow_mut().insert(message.clone()) {
+            environment.complain(&message);
         }
     };
     if arguments.fix {
-        tally.fixed = fix(&session, &found, &mut complain)?;
+        tally.fixed = fix(&session, &found, complain)?;
         session.project.refresh();
     }
     let (mut reporter, mut reported) = (Reporter::new(arguments.format, environment.color_output), HashSet::new());
@@ -44,9 +48,10 @@ pub fn run(arguments: &Check, environment: &Environment, out: &mut impl Write) -
         Err(message) => out.flush().map(|()| complain(message)),
     })?;
     let total = tally.shaders + tally.libraries + tally.skipped;
-    if total == 0 && found.files.iter().all(Result::is_ok) {
+    if total == 0 && complaints.borrow().is_empty() {
         found.folders.iter().for_each(|folder| complain(session.project.nothing_in(folder)));
     }
+    let status = if complaints.borrow().is_empty() { Status::Clean } else { Status::Failed };
     reporter.finish(status != Status::Failed, out)?;
     if arguments.format == Format::Human && (total > 0 || status == Status::Clean) {
         writeln!(out, "{tally}")?;
@@ -60,11 +65,8 @@ pub fn run(arguments: &Check, environment: &Environment, out: &mut impl Write) -
 }
 
 /// Gives the number of edits, and of the files that they were made in.
-fn fix(session: &Session, found: &Found, complain: &mut impl FnMut(String)) -> Result<(usize, usize), Failure> {
+fn fix(session: &Session, found: &Found, complain: impl Fn(String)) -> Result<(usize, usize), Failure> {
     let paths: Vec<_> = found.files.iter().flatten().collect();
-    if paths.iter().any(|path| path.as_os_str() == "-") {
-        return Err(String::from("`--fix` cannot change standard input").into());
-    }
     let (mut edits, mut files) = (0, 0);
     session.each(
         &paths,

@@ -179,13 +179,13 @@ impl<'a> Preprocessor<'a> {
         includer.bytes += source.text().len().max(SMALLEST_CHARGE);
         let open: Vec<_> = includer.suspended.iter().map(|(frame, ..)| frame).chain([&includer.current]).collect();
         // A guard may end a cycle. It has failed to if a directive is reached from inside its own file.
-        let here = self.source.map.locate(directive);
-        let is_here = |span| {
-            let other = self.source.map.locate(span);
-            other.range == here.range && other.file == here.file
+        let range = |span| self.source.map.locate(span).range;
+        let is_here = |pair: &[&Frame]| {
+            pair[0].source.file() == includer.current.source.file()
+                && pair[1].included_at.map(range) == Some(range(directive))
         };
-        if let Some(first) = open.iter().position(|frame| frame.included_at.is_some_and(is_here)) {
-            let names: Vec<_> = open[first - 1..].iter().map(|frame| &*frame.source.file().name).collect();
+        if let Some(first) = open.windows(2).position(is_here) {
+            let names: Vec<_> = open[first..].iter().map(|frame| &*frame.source.file().name).collect();
             self.report
                 .error(Rule::InvalidInclude, directive, format!("the includes form a cycle: {}", names.join(" -> ")))
                 .help("break the cycle, or start one of the files with `#pragma once`");

@@ -127,10 +127,17 @@ impl Builder<'_> {
             !has_version_line && settings.version.is_none() && settings.options.spec != Some(Spec::WebGl1);
         let versions = if is_any_version { &Version::ALL[..] } else { &[version] };
         let other = if stage == Stage::Vertex { Stage::Fragment } else { Stage::Vertex };
-        let stage_matters = first.has_error(Rule::WrongStage) || first.is_empty || settings.has_preset;
+        let stage_matters =
+            first.has_error(Rule::WrongStage) || first.is_empty || !settings.surroundings(other).prelude.is_empty();
         let stages = [stage].into_iter().chain((known.or(evident).is_none() && stage_matters).then_some(other));
         let rest = stages.flat_map(|stage| versions.iter().map(move |&version| (stage, version))).skip(1);
-        best(first, rest.map(|(stage, version)| self.attempt(mode, stage, version).0))
+        let mut best = best(first, rest.map(|(stage, version)| self.attempt(mode, stage, version).0));
+        let is_about_version =
+            [Rule::WrongVersion, Rule::RestrictedLoop, Rule::RestrictedIndex].map(|rule| best.has_error(rule));
+        if is_any_version && is_about_version.contains(&true) {
+            best.notes.push("this library has errors in both versions of GLSL ES, and these are the fewer".into());
+        }
+        best
     }
 
     /// Also says whether there is a `#version` line, and which stage the code is plainly for.

@@ -28,14 +28,17 @@ impl FileSystem for Disk {
     }
 
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
         // This refuses a file that may not be written, and gives a new one the usual permissions.
-        let permissions = fs::File::options().create(true).append(true).open(path)?.metadata()?.permissions();
+        let old = fs::File::options().create(true).append(true).open(path)?.metadata()?;
         // A link stays a link.
         let path = self.canonical(path)?;
         let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
         draft.write_all(bytes)?;
-        draft.as_file().set_permissions(permissions)?;
-        draft.as_file().sync_all()?;
+        draft.as_file().set_permissions(old.permissions())?;
+        if old.len() > 0 {
+            draft.as_file().sync_all()?;
+        }
         Ok(draft.persist(path).map(drop)?)
     }
 

@@ -17,7 +17,8 @@ pub trait FileSystem: Send + Sync {
     /// The names in a folder, in any order. A link is [`Kind::Other`].
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, Kind)>>;
 
-    /// Creates or replaces a file, so that a reader sees either all of the old bytes or all of the new.
+    /// Creates a file and the folders above it, or replaces one so that a reader sees all of the old bytes or all of
+    /// the new.
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()>;
 
     /// The absolute path of something that exists, without links, `.` or `..`.

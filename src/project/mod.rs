@@ -144,7 +144,7 @@ impl Project {
             unit.source = target.settings.rewrite(unit.source.clone());
             if let Some(config) = &target.excluded_by {
                 unit.is_excluded = true;
-                unit.obstacle = Some((unit.start..unit.start, format!("{config} excludes this file")));
+                unit.obstacle = Some((unit.range.start..unit.range.start, format!("{config} excludes this file")));
             }
         }
         Ok(units)

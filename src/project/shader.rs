@@ -3,7 +3,7 @@
 use super::build::Builder;
 use super::host::Unit;
 use super::settings::Settings;
-use super::{Build, Level, Project, findings, suppress};
+use super::{Build, Level, PRESETS, Project, findings, suppress};
 use crate::{Diagnostic, Location, Options, Origin, Rule, Severity, Stage};
 use std::sync::Arc;
 
@@ -44,7 +44,7 @@ impl Project {
     pub(super) fn check_unit(&self, unit: &Unit, settings: &Arc<Settings>) -> Shader {
         let at = |range| Location { file: unit.source.file().clone(), range, origin: Origin::Own, is_verbatim: true };
         let mut shader = Shader {
-            location: at(unit.start..unit.start),
+            location: at(unit.range.start..unit.range.start),
             is_embedded: unit.is_embedded,
             verdict: Verdict::Skipped,
             is_library: false,
@@ -59,7 +59,7 @@ impl Project {
             self.build_variants(unit, settings, &mut shader);
         }
         let is_complete = shader.verdict == Verdict::Valid && !shader.is_library && !self.setup.no_lint;
-        suppress::apply(&mut shader.diagnostics, &unit.source, &shader.builds, &settings.levels, is_complete);
+        suppress::apply(&mut shader.diagnostics, &unit.source, &shader.builds, settings, is_complete);
         apply_levels(&mut shader.diagnostics, settings);
         shader
     }
@@ -90,6 +90,13 @@ impl Project {
             shader.builds.push(build);
         }
         shader.diagnostics = findings::merge(lists);
+        for diagnostic in &mut shader.diagnostics {
+            // Other shaders, or the script itself, may need a constant as it is.
+            let is_inside =
+                |(place, _): &(Location, _)| unit.range.start <= place.range.start && place.range.end <= unit.range.end;
+            diagnostic.fix.take_if(|fix| !fix.edits.iter().all(is_inside));
+            diagnostic.help_if(advice(diagnostic).filter(|_| !self.setup.strict && !settings.has_preset));
+        }
         if !checked.is_empty() {
             shader.verdict =
                 if checked.iter().all(|&(is_valid, _)| is_valid) { Verdict::Valid } else { Verdict::Invalid };
@@ -131,7 +138,7 @@ fn defined_elsewhere(builder: &Builder, build: &Build) -> Option<String> {
     }
     let is_about_a_name =
         |error: &&Diagnostic| matches!(error.rule, Rule::UndeclaredName | Rule::PreprocessorExpression);
-    let names = build.errors().filter(is_about_a_name).filter_map(|error| error.message.split('`').nth(1));
+    let names = build.errors().filter(is_about_a_name).filter_map(quoted_name);
     let is_shouted = |name: &&str| {
         name.starts_with(|first: char| first.is_ascii_uppercase())
             && !name.contains(|any: char| any.is_ascii_lowercase())
@@ -140,6 +147,29 @@ fn defined_elsewhere(builder: &Builder, build: &Build) -> Option<String> {
     names.sort();
     names.dedup();
     (!names.is_empty()).then(|| names.join(", "))
+}
+
+/// What a shader that is not finished may lack.
+fn advice(diagnostic: &Diagnostic<Location>) -> Option<String> {
+    match diagnostic.rule {
+        Rule::MissingMain => {
+            Some("if it is there to be included, end its name in `.glsl`, or set `library = true`".into())
+        }
+        Rule::UndeclaredName => {
+            // A plain word such as `color` is no sign of an engine.
+            let name = quoted_name(diagnostic).filter(|name| name.contains(|any: char| any.is_ascii_uppercase()))?;
+            let declarations =
+                |text: &'static str| text.lines().filter(|line| line.starts_with("uniform") || line.starts_with("vec"));
+            let has_name = |line: &str| line.split([' ', ',', ';', '(', '[']).any(|word| word == name);
+            let (preset, _) = PRESETS.iter().find(|(_, text)| declarations(text).any(has_name))?;
+            Some(format!("`--preset {preset}` declares it"))
+        }
+        _ => None,
+    }
+}
+
+fn quoted_name<Place>(diagnostic: &Diagnostic<Place>) -> Option<&str> {
+    diagnostic.message.split('`').nth(1)
 }
 
 /// The timing check vouches for every shader, so there it is an error.

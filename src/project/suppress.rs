@@ -1,8 +1,9 @@
 //! Comments that silence warnings: `// essl-disable-line`, `-next-line` and `-file`, each with any rules after it.
 
 use super::Build;
-use super::levels::{Level, Levels, Rules};
-use crate::{Diagnostic, Location, Origin, Rule, Severity, Source};
+use super::levels::{Level, Rules};
+use super::settings::Settings;
+use crate::{Diagnostic, Location, Origin, Rule, Severity, Source, Span};
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -23,7 +24,7 @@ pub fn apply(
     diagnostics: &mut Vec<Diagnostic<Location>>,
     own: &Source,
     builds: &[Build],
-    levels: &Levels,
+    settings: &Settings,
     is_complete: bool,
 ) {
     let suppressions = find(own, Origin::Own);
@@ -49,11 +50,13 @@ pub fn apply(
         let covering = suppressions.iter().zip(&mut used).filter(|(found, _)| covers(found));
         covering.map(|(_, used)| *used = true).count() == 0
     });
+    let most = diagnostics.len() + settings.options.limits.diagnostics as usize;
     for (Suppression { place, rules, .. }, _) in suppressions.into_iter().zip(used).filter(|&(_, used)| !used) {
         let message = match rules {
+            _ if diagnostics.len() == most => break,
             Err(message) => message,
             Ok(_) if !is_complete || builds.iter().all(|build| is_inactive(&place, build)) => continue,
-            Ok(Rules::One(rule)) if levels.get(rule) == Some(Level::Allow) => continue,
+            Ok(Rules::One(rule)) if settings.levels.get(rule) == Some(Level::Allow) => continue,
             Ok(Rules::One(rule)) => format!("there is no `{rule}` warning here to silence"),
             Ok(Rules::All) => "there is no warning here to silence".into(),
         };
@@ -65,7 +68,9 @@ pub fn apply(
 }
 
 fn is_inactive(place: &Location, build: &Build) -> bool {
-    build.map.inactive().iter().any(|&span| build.map.locate(span).range.contains(&place.range.start))
+    let (inactive, range) = (build.map.inactive(), |span: &Span| build.map.locate(*span).range);
+    let next = inactive.get(inactive.partition_point(|span| range(span).end <= place.range.start));
+    next.is_some_and(|span| range(span).contains(&place.range.start))
 }
 
 fn find(source: &Source, origin: Origin) -> Vec<Suppression> {

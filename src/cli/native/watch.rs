@@ -32,7 +32,8 @@ pub fn run(command: &Command, environment: &mut Environment, out: &mut dyn Write
         environment.tell("watching for changes\n");
         let matters = |event: &notify::Result<Event>| event.as_ref().map_or(true, |event| seen.is_touched_by(event));
         events.iter().find(matters);
-        while events.recv_timeout(QUIET).as_ref().is_ok_and(matters) {}
+        std::thread::sleep(QUIET);
+        events.try_iter().for_each(drop);
         if environment.color_output {
             _ = out.write_all(b"\x1b[2J\x1b[H");
         }

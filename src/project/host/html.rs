@@ -21,6 +21,10 @@ pub fn units(file: &Arc<File>, limits: &Limits) -> Vec<Unit> {
         }
     }
     units.extend(open.iter().flat_map(|tag| script(file, tag, file.text().len(), limits)));
+    let scripts = |stage| units.iter().filter(|unit| unit.program.is_none() && unit.stage == Some(stage)).count();
+    if scripts(Stage::Vertex) == 1 && scripts(Stage::Fragment) == 1 {
+        units.iter_mut().filter(|unit| unit.stage.is_some()).for_each(|unit| _ = unit.program.get_or_insert(0));
+    }
     units
 }
 
@@ -50,5 +54,5 @@ fn shader(file: &Arc<File>, range: Range<usize>, stage: Option<Stage>, hint: Opt
         if text.trim_start().starts_with("#version") { range.end - text.trim_start().len() } else { range.start };
     let mut excerpt = Excerpt::at(start);
     excerpt.copy(&file.clone().into(), start..range.end);
-    Unit { stage, hint, may_get_defines: true, ..Unit::embedded(excerpt.finish(file), range.start) }
+    Unit { stage, hint, may_get_defines: true, ..Unit::embedded(excerpt.finish(file), range) }
 }

@@ -2,7 +2,7 @@
 //! or `fragmentShader` of an object.
 
 use super::Unit;
-use super::template::{Binding, Evaluator, is_glsl_tag, last_name};
+use super::template::{Binding, Evaluator, STEP_COST, is_glsl_tag, last_name};
 use crate::project::{Define, names};
 use crate::{Excerpt, File, Limits, Source, Stage};
 use oxc_allocator::Allocator;
@@ -26,15 +26,15 @@ pub fn units(file: &Arc<File>, range: Range<usize>, extension: &str, limits: &Li
     }
     let language = SourceType::from_extension(extension).unwrap_or_default();
     let language = language.with_unambiguous(true).with_jsx(language.is_jsx() || !language.is_typescript());
-    let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
+    let options =
+        ParseOptions { allow_return_outside_function: true, preserve_parens: false, ..ParseOptions::default() };
     let parsed = Parser::new(&allocator, text, language).with_options(options).parse();
     if let Some(error) = parsed.errors.last().filter(|_| parsed.panicked) {
         let at = error.labels.iter().flatten().next().map_or(0, |label| label.offset());
         return blocked(at.min(text.len()), format!("the script does not parse: {}", error.message));
     }
     let is_mark = |comment: &&ast::Comment| {
-        let words = comment.content_span().source_text(text).trim_matches(['*', ' ', '\t']);
-        words.eq_ignore_ascii_case("glsl") || words.eq_ignore_ascii_case("language=glsl")
+        comment.content_span().source_text(text).trim_matches(['*', ' ', '\t']).eq_ignore_ascii_case("glsl")
     };
     let after = |comment: &ast::Comment| (text.len() - text[comment.span.end as usize..].trim_start().len()) as u32;
     let marked = parsed.program.comments.iter().filter(is_mark).map(after).collect();
@@ -78,7 +78,7 @@ struct Marked<'a> {
     /// That of the variable or the property that gets it.
     name: Option<&'a str>,
     is_trimmed: bool,
-    /// A method that changes it, or that it is a patch for.
+    /// A method or an operator that changes it, or that it is a patch for.
     method: Option<&'a str>,
 }
 
@@ -154,15 +154,25 @@ impl<'a> Script<'a> {
         if !is_tagged && !is_passed && !self.marked.contains(&template.span.start) {
             return;
         }
-        let is_sum = |outer: &&Expression| match outer {
-            Expression::BinaryExpression(sum) => sum.operator == ast::BinaryOperator::Addition,
-            other => matches!(other, Expression::ParenthesizedExpression(_)),
+        // One template inside another is checked, or skipped, as a part of it.
+        let is_marked_template = |outer: &Expression| {
+            matches!(outer, Expression::TemplateLiteral(_) | Expression::TaggedTemplateExpression(_))
+                && self
+                    .strings
+                    .range(..=outer.span().start)
+                    .next_back()
+                    .is_some_and(|(_, known)| known.value.span().contains_inclusive(outer.span()))
         };
+        if outwards.clone().any(is_marked_template) {
+            return;
+        }
+        let is_sum = |outer: &&Expression| matches!(outer, Expression::BinaryExpression(sum) if sum.operator == ast::BinaryOperator::Addition);
         while let Some(outer) = outwards.next_if(is_sum) {
             value = outer;
         }
         let method = outwards.next().and_then(|outer| match outer {
             Expression::CallExpression(call) => last_name(&call.callee).filter(|name| name.starts_with("replace")),
+            Expression::AssignmentExpression(assignment) => Some(assignment.operator.as_str()).filter(|&it| it == "+="),
             _ => outer.as_member_expression()?.static_property_name(),
         });
         let is_trimmed = matches!(method, Some("trim" | "trimStart"));
@@ -205,25 +215,26 @@ impl<'a> Script<'a> {
             evaluator.spliced.contains(&start) && !unit.source.text().contains("void main")
         };
         units.extend(alone.into_iter().filter(|(value, unit)| !is_part(value, unit)).map(|(_, unit)| unit));
-        units.sort_by_key(|unit| unit.start);
+        units.sort_by_key(|unit| unit.range.start);
         units
     }
 }
 
 fn unit<'a>(marked: Marked<'a>, evaluator: &mut Evaluator<'a, '_>) -> Unit {
-    let (file, start) = (evaluator.file.file(), evaluator.range(marked.value.span()).start);
+    let (file, range) = (evaluator.file.file(), evaluator.range(marked.value.span()));
+    let start = range.start;
     if let Some(method) = marked.method {
-        return Unit::blocked(file, start..start, format!("the shader is put together by `.{method}`"));
+        return Unit::blocked(file, start..start, format!("the shader is put together by `{method}`"));
     }
     let (mut excerpt, spliced) = (Excerpt::at(start), std::mem::take(&mut evaluator.spliced));
     let outcome = evaluator.text(marked.value, &mut excerpt, 0);
     let parts = std::mem::replace(&mut evaluator.spliced, spliced);
     if let Err(unknown) = outcome {
-        let reason = match evaluator.budget < unknown.size() as usize + 16 {
+        let reason = match evaluator.budget < unknown.size() as usize + STEP_COST {
             true => "the templates of this script are too long together (limit `included_bytes`)",
-            false => "the value of this is not known until the program runs",
+            false => "this value is not known until the program runs",
         };
-        return Unit { start, ..Unit::blocked(file, evaluator.range(unknown), reason) };
+        return Unit { range, ..Unit::blocked(file, evaluator.range(unknown), reason) };
     }
     // The operands of a sum are no parts of something else.
     evaluator.spliced.extend(parts.into_iter().filter(|&part| part != marked.value.span().start));
@@ -233,7 +244,7 @@ fn unit<'a>(marked: Marked<'a>, evaluator: &mut Evaluator<'a, '_>) -> Unit {
         trimmed.copy(&source, text.len() - text.trim_start().len()..text.len());
         source = trimmed.finish(file);
     }
-    Unit { hint: marked.name.and_then(names::hint_in), may_get_defines: true, ..Unit::embedded(source, start) }
+    Unit { hint: marked.name.and_then(names::hint_in), may_get_defines: true, ..Unit::embedded(source, range) }
 }
 
 fn add_defines<'a>(unit: &mut Unit, material: &'a ObjectExpression<'a>, evaluator: &mut Evaluator<'a, '_>) {

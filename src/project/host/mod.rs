@@ -17,8 +17,8 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub struct Unit {
     pub source: Source,
-    /// Its offset in the file.
-    pub start: usize,
+    /// Where it is in the file. The constants that it uses may lie outside.
+    pub range: Range<usize>,
     pub is_embedded: bool,
     /// A stage that is stated outright. It makes the text a whole shader.
     pub stage: Option<Stage>,
@@ -42,8 +42,8 @@ pub struct Unit {
 impl Unit {
     pub fn new(source: Source) -> Self {
         Self {
+            range: 0..source.file().text().len(),
             source,
-            start: 0,
             is_embedded: false,
             stage: None,
             hint: None,
@@ -57,12 +57,12 @@ impl Unit {
         }
     }
 
-    fn embedded(source: Source, start: usize) -> Self {
-        Self { start, is_embedded: true, ..Self::new(source) }
+    fn embedded(source: Source, range: Range<usize>) -> Self {
+        Self { range, is_embedded: true, ..Self::new(source) }
     }
 
     fn blocked(file: &Arc<File>, place: Range<usize>, reason: impl Into<String>) -> Self {
-        let unit = Self::embedded(Excerpt::at(place.start).finish(file), place.start);
+        let unit = Self::embedded(Excerpt::at(place.start).finish(file), place.clone());
         Self { obstacle: Some((place, reason.into())), ..unit }
     }
 }
@@ -103,7 +103,7 @@ pub fn units(file: Arc<File>, stage: Option<Stage>, limits: &Limits) -> Vec<Unit
             )]
         }
         Some(Host::Script) => in_script(&file, 0..file.text().len(), &extension(path), limits),
-        Some(Host::Page) => in_page(&file, limits),
+        Some(Host::Page) => html::units(&file, limits),
     };
     if let [only] = &mut units[..] {
         only.hint = only.hint.or(hint);
@@ -127,15 +127,23 @@ fn in_script(file: &Arc<File>, range: Range<usize>, extension: &str, limits: &Li
     {
         return Vec::new();
     }
-    #[cfg(feature = "javascript")]
-    return javascript::units(file, range, extension, limits);
-    #[cfg(not(feature = "javascript"))]
-    return (_ = (extension, limits), vec![Unit::blocked(file, range, "this build lacks the feature `javascript`")]).1;
+    javascript::units(file, range, extension, limits)
 }
 
-fn in_page(file: &Arc<File>, limits: &Limits) -> Vec<Unit> {
-    #[cfg(feature = "html")]
-    return html::units(file, limits);
-    #[cfg(not(feature = "html"))]
-    return (_ = limits, vec![Unit::blocked(file, 0..0, "this build lacks the feature `html`")]).1;
+#[cfg(not(feature = "javascript"))]
+mod javascript {
+    use super::{Arc, File, Limits, Range, Unit};
+
+    pub fn units(file: &Arc<File>, range: Range<usize>, _: &str, _: &Limits) -> Vec<Unit> {
+        vec![Unit::blocked(file, range.start..range.start, "this build lacks the feature `javascript`")]
+    }
+}
+
+#[cfg(not(feature = "html"))]
+mod html {
+    use super::{Arc, File, Limits, Unit};
+
+    pub fn units(file: &Arc<File>, _: &Limits) -> Vec<Unit> {
+        vec![Unit::blocked(file, 0..0, "this build lacks the feature `html`")]
+    }
 }

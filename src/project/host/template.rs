@@ -8,8 +8,10 @@ use std::ops::Range;
 
 /// Constants that are defined by one another. More than this is a cycle.
 const MAX_DEPTH: usize = 64;
+/// Operators nested in one number. Constants that each use the last one twice double the work at each level.
+const MAX_ARITHMETIC: usize = 6;
 /// Each step costs this much of the budget, however little text it adds.
-const STEP_COST: usize = 16;
+pub const STEP_COST: usize = 64;
 
 /// What a name stands for throughout a script.
 #[derive(Clone, Copy)]
@@ -55,7 +57,7 @@ impl<'a> Evaluator<'a, '_> {
     pub fn text(&mut self, written: &'a Expression<'a>, out: &mut Excerpt, depth: usize) -> Result<(), Unknown> {
         let (span, expression) = (written.span(), self.follow(written));
         self.budget = self.budget.checked_sub(STEP_COST).filter(|_| depth < MAX_DEPTH).ok_or(span)?;
-        if let Some(number) = self.number(expression, depth) {
+        if let Some(number) = self.number(expression) {
             // Outside this range JavaScript writes an exponent.
             let is_plain = number == 0.0 || (1e-6..1e21).contains(&number.abs());
             return if is_plain { self.substitute(&(number + 0.0).to_string(), span, out) } else { Err(span) };
@@ -68,13 +70,19 @@ impl<'a> Evaluator<'a, '_> {
             Expression::StringLiteral(literal) => self.substitute(&literal.value, span, out),
             Expression::BooleanLiteral(literal) => self.substitute(&literal.value.to_string(), span, out),
             Expression::BinaryExpression(sum) if sum.operator == BinaryOperator::Addition => {
+                let is_number = |operand| {
+                    self.number(operand).is_some() || matches!(self.follow(operand), Expression::BooleanLiteral(_))
+                };
+                if is_number(&sum.left) && is_number(&sum.right) {
+                    return Err(span);
+                }
                 [&sum.left, &sum.right].into_iter().try_for_each(|operand| self.text(operand, out, depth + 1))
             }
-            _ => self.substitute(&self.other(expression, depth).ok_or(span)?, span, out),
+            _ => self.substitute(&self.other(expression).ok_or(span)?, span, out),
         }
     }
 
-    fn other(&self, expression: &'a Expression<'a>, depth: usize) -> Option<String> {
+    fn other(&self, expression: &'a Expression<'a>) -> Option<String> {
         if let Expression::Identifier(name) = expression {
             let Binding::ShaderFile(path) = self.bindings.get(name.name.as_str())? else { return None };
             return Some(format!("\n#include \"{path}\"\n"));
@@ -82,8 +90,8 @@ impl<'a> Evaluator<'a, '_> {
         if let Expression::CallExpression(call) = expression {
             let method =
                 call.callee.as_member_expression().filter(|it| it.static_property_name() == Some("toFixed"))?;
-            let digits = self.number(call.arguments.first()?.as_expression()?, depth + 1)?;
-            let number = self.number(method.object(), depth + 1).filter(|number| number.abs() < 1e21)?;
+            let digits = self.number(call.arguments.first()?.as_expression()?)?;
+            let number = self.number(method.object()).filter(|number| number.abs() < 1e21)?;
             // JavaScript rounds a tie away from zero, and Rust to the even digit.
             let is_tie = (number * 10_f64.powf(digits)).fract().abs() == 0.5;
             return ((0.0..=100.0).contains(&digits) && !is_tie).then(|| format!("{number:.*}", digits as usize));
@@ -93,10 +101,8 @@ impl<'a> Evaluator<'a, '_> {
         Some(format!("\n#include <{}>\n", member.static_property_name()?))
     }
 
-    fn number(&self, expression: &'a Expression<'a>, depth: usize) -> Option<f64> {
-        // Constants that double one another would take for ever to work out at full depth.
-        const MAX_ARITHMETIC: usize = 8;
-        self.arithmetic(expression, MAX_ARITHMETIC.min(MAX_DEPTH.saturating_sub(depth)))
+    fn number(&self, expression: &'a Expression<'a>) -> Option<f64> {
+        self.arithmetic(expression, MAX_ARITHMETIC)
     }
 
     fn arithmetic(&self, expression: &'a Expression<'a>, levels: usize) -> Option<f64> {
