@@ -34,6 +34,9 @@ mod assemble;
 mod validate;
 
 pub mod graph;
+pub mod ssa;
+
+pub mod flow;
 
 pub mod timing;
 

@@ -3,8 +3,10 @@
 use super::arguments::{Dump, Representation};
 use super::input::Shader;
 use super::{Environment, Failure, Session, Status};
-use crate::Position;
+use crate::flow::Analysis;
 use crate::render::printable;
+use crate::ssa::Budget;
+use crate::{Position, SourceMap};
 use std::io::Write;
 
 pub fn run(arguments: &Dump, environment: &Environment, out: &mut impl Write) -> Result<Status, Failure> {
@@ -13,7 +15,24 @@ pub fn run(arguments: &Dump, environment: &Environment, out: &mut impl Write) ->
     match arguments.what {
         Representation::Tokens => tokens(&shader, &session, out),
         Representation::Tree => shader.with_tree(out, |tree, out| Ok(write!(out, "{tree}")?)),
+        Representation::Ssa => analysed(&shader, out, |analysis, _| analysis.dump_ssa()),
+        Representation::Constants => analysed(&shader, out, |analysis, map| analysis.dump_constants(map)),
+        Representation::Predicates => analysed(&shader, out, |analysis, map| analysis.dump_predicates(map)),
     }
+}
+
+fn analysed(
+    shader: &Shader,
+    out: &mut impl Write,
+    dump: fn(&mut Analysis, &SourceMap) -> String,
+) -> Result<Status, Failure> {
+    shader.with_tree(out, |tree, out| {
+        let mut analysis = Analysis::new(tree, Budget::default());
+        if analysis.forms().is_empty() && !tree.call_order.is_empty() {
+            return Err(String::from("the shader is too large for flow analysis").into());
+        }
+        Ok(out.write_all(printable(&dump(&mut analysis, &shader.build.map)).as_bytes())?)
+    })
 }
 
 fn tokens(shader: &Shader, session: &Session, out: &mut impl Write) -> Result<Status, Failure> {
