@@ -36,6 +36,10 @@ pub mod graph;
 
 pub mod timing;
 
+pub mod reflect;
+
+pub mod link;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

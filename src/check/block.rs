@@ -50,7 +50,7 @@ impl Checker<'_> {
             [instance] => vec![self.block_instance(members, instance)],
             _ => self.block_members(members),
         };
-        self.tree.blocks.push(UniformBlock { members, variables });
+        self.tree.blocks.push(UniformBlock { members, variables, row_major });
     }
 
     /// A qualifier that a member cannot have. Chromium ignores `flat out` and the like, which a block of varyings can have.

@@ -25,6 +25,10 @@ pub enum Command {
     Check(Check),
     /// Print a shader's dependency graph, with the paths of secrets marked
     Graph(Graph),
+    /// Check that a vertex shader and a fragment shader make a program
+    Link(Link),
+    /// List a shader's attributes, uniforms, varyings, outputs and blocks
+    Reflect(Reflect),
     /// Print a shader at one stage of its way through the front end
     Dump(Dump),
 }
@@ -81,6 +85,38 @@ pub enum GraphFormat {
     Text,
     /// For Graphviz
     Dot,
+    Json,
+}
+
+#[derive(Args)]
+pub struct Link {
+    /// The vertex shader's file, or `-` for standard input
+    pub vertex: PathBuf,
+    /// The fragment shader's file, or `-` for standard input
+    pub fragment: PathBuf,
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    #[command(flatten)]
+    pub context: Context,
+}
+
+#[derive(Args)]
+pub struct Reflect {
+    /// A file, or `-` for standard input
+    pub file: PathBuf,
+    /// How to print the variables
+    #[arg(long, value_enum, default_value_t)]
+    pub format: ReflectFormat,
+    #[command(flatten)]
+    pub context: Context,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum ReflectFormat {
+    #[default]
+    #[value(alias = "human")]
+    Table,
     Json,
 }
 

@@ -5,7 +5,9 @@ mod check;
 mod dump;
 mod graph;
 mod input;
+mod link;
 mod parallel;
+mod reflect;
 mod render;
 
 use arguments::{Arguments, Command};
@@ -49,6 +51,8 @@ pub fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Check(arguments) => check::run(&arguments, &mut out),
         Command::Graph(arguments) => graph::run(&arguments, &mut out),
+        Command::Link(arguments) => link::run(&arguments, &mut out),
+        Command::Reflect(arguments) => reflect::run(&arguments, &mut out),
         Command::Dump(arguments) => dump::run(&arguments, &mut out),
     };
     let status = match result.and_then(|status| Ok(out.flush().map(|()| status)?)) {

@@ -125,6 +125,30 @@ rules! {
     RestrictedIndex = "restricted-index",
     /// A loop that plainly never ends.
     InfiniteLoop = "infinite-loop",
+    /// Two stages in different versions of the language.
+    LinkVersion = "link-version",
+    /// Two attributes at one location.
+    LinkAttributeOverlap = "link-attribute-overlap",
+    /// An attribute past the device's last location.
+    LinkAttributeLimit = "link-attribute-limit",
+    /// A varying that the fragment shader uses and the vertex shader does not declare.
+    LinkVaryingMissing = "link-varying-missing",
+    /// A varying whose type, interpolation or invariance differs between the stages.
+    LinkVaryingMismatch = "link-varying-mismatch",
+    /// Varyings that cannot be packed into the device's vectors.
+    LinkVaryingLimit = "link-varying-limit",
+    /// A uniform whose type or precision differs between the stages.
+    LinkUniformMismatch = "link-uniform-mismatch",
+    /// Uniforms that need more vectors than the device has.
+    LinkUniformLimit = "link-uniform-limit",
+    /// More samplers than the device has texture units.
+    LinkSamplerLimit = "link-sampler-limit",
+    /// A uniform block whose members or layout differ between the stages.
+    LinkBlockMismatch = "link-block-mismatch",
+    /// A uniform block that is too large for the device, or too many of them.
+    LinkBlockLimit = "link-block-limit",
+    /// A member of a block whose name means another uniform in the other stage.
+    LinkNameConflict = "link-name-conflict",
     /// A texel reaches the condition of `if`, `?:` or `switch`.
     TimingBranch = "timing-branch",
     /// A texel reaches the condition of a loop.

@@ -89,5 +89,7 @@ settings! {
         private_variable_bytes = (64 << 10) - 1,
         /// Bytes of all such variables, and of all constructed values, together.
         private_bytes = 16 << 20,
+        /// Variables that reflection lists for one shader, once its structs and arrays of structs are taken apart.
+        reflected_variables = 1 << 18,
     }
 }

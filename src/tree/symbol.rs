@@ -180,4 +180,6 @@ pub struct UniformBlock {
     pub members: StructId,
     /// Its instance or, if that has no name, a variable for each member.
     pub variables: Vec<VariableId>,
+    /// Whether `row_major` is the default of its members.
+    pub row_major: bool,
 }
