@@ -1,5 +1,6 @@
 //! Each field of `Limits` lets a shader at the limit through, and refuses one past it by name.
 
+use essl::reflect::Interface;
 use essl::{Limits, Options, Rule, Stage};
 use pretty_assertions::assert_eq;
 
@@ -33,6 +34,7 @@ const CASES: &[Case] = &[
     ("variable_bytes", 160, |n| format!("uniform vec4 a[{}]; void main() {{}}", n.div_ceil(16))),
     ("private_variable_bytes", 40, |n| in_main(&format!("float a[{}];", n.div_ceil(4)))),
     ("private_bytes", 40, |n| in_main(&list(n.div_ceil(4), "", |i| format!("float a{i};")))),
+    ("reflected_variables", 10, |n| format!("uniform struct {{ float a; }} s[{n}]; void main() {{}}")),
 ];
 
 fn in_main(body: &str) -> String {
@@ -52,8 +54,9 @@ fn outcome(name: &str, limit: u32, source: &str) -> (bool, Vec<String>) {
     let mut options = Options::new(Stage::Vertex);
     *options.limits.entries().find(|(key, _)| *key == name).unwrap().1 = limit;
     let checked = essl::validate(source, &options);
-    let refusals = checked.diagnostics().iter().filter(|diagnostic| diagnostic.rule == Rule::LimitExceeded);
-    (checked.is_valid(), refusals.map(|diagnostic| diagnostic.message.clone()).collect())
+    let unlisted = checked.valid().and_then(|tree| Interface::new(tree).check_leaves(&options.limits).err());
+    let refusals = checked.diagnostics().iter().chain(&unlisted).filter(|found| found.rule == Rule::LimitExceeded);
+    (checked.is_valid() && unlisted.is_none(), refusals.map(|diagnostic| diagnostic.message.clone()).collect())
 }
 
 #[test]
