@@ -40,6 +40,10 @@ pub mod flow;
 
 pub mod timing;
 
+pub mod reflect;
+
+pub mod link;
+
 #[cfg(feature = "render")]
 pub mod render;
 

@@ -8,9 +8,11 @@ mod dump;
 mod graph;
 mod init;
 mod input;
+mod link;
 #[cfg(not(target_family = "wasm"))]
 mod native;
 mod parallel;
+mod reflect;
 mod report;
 
 #[cfg(not(target_family = "wasm"))]
@@ -95,6 +97,8 @@ fn execute(command: &Command, environment: &Environment, mut out: &mut dyn Write
     let result = match command {
         Command::Check(arguments) => check::run(arguments, environment, &mut out),
         Command::Graph(arguments) => graph::run(arguments, environment, &mut out),
+        Command::Link(arguments) => link::run(arguments, environment, &mut out),
+        Command::Reflect(arguments) => reflect::run(arguments, environment, &mut out),
         Command::Dump(arguments) => dump::run(arguments, environment, &mut out),
         Command::Init(arguments) => init::run(arguments, environment, &mut out),
         Command::Completions { shell } => {
@@ -126,9 +130,13 @@ struct Session<'a, 'b> {
 impl<'a, 'b> Session<'a, 'b> {
     /// For a command that wants trees, and no findings but those of validation.
     fn new(context: &Context, environment: &'a Environment<'b>) -> Result<Self, String> {
+        Ok(Self::with_setup(Self::setup(context, environment)?, context, environment))
+    }
+
+    fn setup(context: &Context, environment: &Environment) -> Result<Setup, String> {
         let mut setup = context.setup(&*environment.files)?;
         (setup.no_lint, setup.config.timing, setup.config.link) = (true, Some(false), Some(false));
-        Ok(Self::with_setup(setup, context, environment))
+        Ok(setup)
     }
 
     fn with_setup(setup: Setup, context: &Context, environment: &'a Environment<'b>) -> Self {

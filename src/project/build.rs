@@ -28,6 +28,8 @@ pub struct Build {
     /// Whether it was checked as a library.
     pub is_library: bool,
     pub(super) is_empty: bool,
+    /// The index of the engine's mode.
+    pub(super) mode: usize,
     /// What was assumed that the author should know of.
     pub(super) notes: Vec<String>,
     /// `None` for a text that was taken as it is.
@@ -38,7 +40,7 @@ impl Build {
     pub(super) fn strict(source: Source, options: Options) -> Self {
         let (checked, map) = (crate::validate(source.text(), &options), source.into());
         let (variant, notes) = Default::default();
-        Self { variant, options, checked, map, is_library: false, is_empty: false, notes, recipe: None }
+        Self { variant, options, checked, map, is_library: false, is_empty: false, mode: 0, notes, recipe: None }
     }
 
     pub(super) fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
@@ -86,7 +88,7 @@ impl Builder<'_> {
         let is_known = all.iter().any(is_asked_for);
         let modes = all.iter().enumerate().filter(|(_, mode)| !is_known || is_asked_for(mode));
         let build = |(index, mode): (usize, &Mode)| {
-            let mut build = self.in_mode(mode);
+            let mut build = Build { mode: index, ..self.in_mode(mode) };
             build.notes.extend((index > 0 && !build.is_library).then(|| format!("checked as {}", mode.name)));
             build
         };
@@ -108,7 +110,7 @@ impl Builder<'_> {
         !wrapped.diagnostics().iter().any(is_out_of_place)
     }
 
-    fn in_mode(&self, mode: &Mode) -> Build {
+    pub fn in_mode(&self, mode: &Mode) -> Build {
         let (unit, settings) = (self.unit, self.settings);
         let known = self.project.setup.stage.or(self.variant.stage).or(unit.stage).or(settings.stage);
         let (stage, version) =
@@ -154,7 +156,7 @@ impl Builder<'_> {
         let Assembled { checked, map, is_library, is_empty, has_version_line, evident_stage } =
             self.assemble(&assembly, &options);
         let (variant, recipe) = (self.variant.name.clone(), Some((assembly, self.settings.clone())));
-        let build = Build { variant, options, checked, map, is_library, is_empty, notes: Vec::new(), recipe };
+        let build = Build { variant, options, checked, map, is_library, is_empty, mode: 0, notes: Vec::new(), recipe };
         (build, has_version_line, evident_stage)
     }
 

@@ -33,6 +33,7 @@ mod build;
 mod findings;
 mod suppress;
 
+mod pair;
 mod shader;
 
 mod fix;
@@ -128,7 +129,11 @@ impl Project {
 
     fn check_target(&self, target: &Target, text: String) -> Result<Vec<Shader>, String> {
         let units = self.units(target, text)?;
-        Ok(units.iter().map(|unit| self.check_unit(unit, &target.settings)).collect())
+        let mut shaders: Vec<_> = units.iter().map(|unit| self.check_unit(unit, &target.settings)).collect();
+        if target.settings.link && !self.setup.strict {
+            self.link(target, &units, &mut shaders)?;
+        }
+        Ok(shaders)
     }
 
     fn units(&self, target: &Target, text: String) -> Result<Vec<Unit>, String> {
@@ -136,7 +141,9 @@ impl Project {
         let stage = self.setup.stage.or_else(|| names::stage_of(target.given));
         if self.setup.strict {
             let advice = "pass `--stage`, or end its name in `.vert` or `.frag`";
-            let stage = stage.ok_or_else(|| format!("cannot tell the stage of {}: {advice}", file.name))?;
+            let stage = stage
+                .or(target.settings.stage)
+                .ok_or_else(|| format!("cannot tell the stage of {}: {advice}", file.name))?;
             return Ok(vec![Unit { stage: Some(stage), ..Unit::new(file.into()) }]);
         }
         let mut units = host::units(file, stage, &target.settings.options.limits);

@@ -1,7 +1,7 @@
 //! What the name of a file or of a variable says about the shader in it.
 
 use crate::Stage;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Knows `a.vert`, `a.fs`, `a.fragment.glsl`, `a_vs.glsl` and the like.
 pub fn stage_of(path: &Path) -> Option<Stage> {
@@ -30,13 +30,15 @@ pub fn hint_in(name: &str) -> Option<Stage> {
     words.rsplit(|character: char| !character.is_ascii_alphabetic()).find_map(stage_word)
 }
 
-/// The names that the other stage's file would have: `a.vert` for `a.frag`, `sky_vs.glsl` for `sky_fs.glsl`.
-pub fn vertex_partner(path: &Path) -> Option<std::path::PathBuf> {
+/// The name that the other stage's file would have: `a.vert` for `a.frag`, `sky_fs.glsl` for `sky_vs.glsl`.
+pub fn partner(path: &Path) -> Option<PathBuf> {
+    let stage = stage_of(path)?;
     let name = path.file_name()?.to_str()?;
     let lower = name.to_ascii_lowercase();
     let end = lower.strip_suffix(".glsl").or(lower.strip_suffix(".essl")).unwrap_or(&lower).len();
-    let (vertex, fragment) = WORDS.into_iter().find(|(_, fragment)| lower[..end].ends_with(fragment))?;
-    Some(path.with_file_name([&name[..end - fragment.len()], vertex, &name[end..]].concat()))
+    let orient = |(vertex, fragment)| if stage == Stage::Vertex { (vertex, fragment) } else { (fragment, vertex) };
+    let (own, other): (&str, &str) = WORDS.into_iter().map(orient).find(|(own, _)| lower[..end].ends_with(own))?;
+    Some(path.with_file_name([&name[..end - own.len()], other, &name[end..]].concat()))
 }
 
 const WORDS: [(&str, &str); 5] =

@@ -192,7 +192,7 @@ impl<'a> Script<'a> {
 
     fn units(&self, mut evaluator: Evaluator<'a, '_>) -> Vec<Unit> {
         let (mut units, mut alone) = (Vec::new(), self.strings.clone());
-        for (number, material) in (0..).zip(&self.materials) {
+        for material in &self.materials {
             for (key, stage) in STAGE_KEYS {
                 let Some(value) = property(material.object, key).map(|value| evaluator.follow(value)) else { continue };
                 let unmarked = Marked { value, name: None, is_trimmed: false, method: None };
@@ -202,7 +202,7 @@ impl<'a> Script<'a> {
                 let mut unit = unit(marked, &mut evaluator);
                 (unit.stage, unit.class) = (Some(stage), material.class.map(String::from));
                 (unit.program, unit.may_get_defines) =
-                    (Some(evaluator.offset as u32 + number), material.class.is_none());
+                    (Some(evaluator.range(material.object.span).end), material.class.is_none());
                 add_defines(&mut unit, material.object, &mut evaluator);
                 units.push(unit);
             }

@@ -33,7 +33,7 @@ pub struct Unit {
     /// The class that it is passed to.
     pub class: Option<String>,
     /// The same for the two shaders of one program.
-    pub program: Option<u32>,
+    pub program: Option<usize>,
     /// The place in the file that keeps it from being checked, and why.
     pub obstacle: Option<(Range<usize>, String)>,
     pub is_excluded: bool,
