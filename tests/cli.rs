@@ -1,11 +1,13 @@
 //! The command line, through the real binary.
 #![cfg(feature = "cli")]
 
+#[path = "common/folder.rs"]
+mod folder;
+
+use folder::{Folder, Run, finish};
 use pretty_assertions::assert_eq;
-use serde_json::{Value, json};
+use serde_json::json;
 use std::io::Write;
-use std::process::{Child, Command, Stdio};
-use tempfile::TempDir;
 
 const CLEAN: &str = "void main() {}\n";
 const WRONG: &str = "void main() {\n    mediump float size = 1;\n}\n";
@@ -16,66 +18,6 @@ void main() {
 }
 ";
 
-/// A scratch folder to run in.
-struct Folder(TempDir);
-
-#[derive(Debug, PartialEq)]
-struct Run {
-    status: i32,
-    out: String,
-    err: String,
-}
-
-impl Folder {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let folder = Self(TempDir::new().unwrap());
-        files.iter().for_each(|(name, text)| folder.write(name, text));
-        folder
-    }
-
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        let path = self.0.path().join(name);
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, bytes).unwrap();
-    }
-
-    fn start(&self, arguments: &str) -> Child {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_essl"));
-        command.args(arguments.split(' ')).current_dir(self.0.path());
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-    }
-
-    fn run(&self, arguments: &str) -> Run {
-        finish(self.start(arguments))
-    }
-}
-
-fn finish(child: Child) -> Run {
-    let output = child.wait_with_output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Run { status: output.status.code().unwrap(), out, err }
-}
-
-impl Run {
-    /// A run that printed nothing but its results.
-    fn new(status: i32, out: &str) -> Self {
-        Self { status, out: out.into(), err: String::new() }
-    }
-
-    fn objects(&self) -> Vec<Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    }
-
-    fn paths(&self) -> Vec<String> {
-        self.objects().iter().map(|object| object["path"].as_str().unwrap().replace('\\', "/")).collect()
-    }
-
-    #[track_caller]
-    fn assert_failed(&self, cause: &str) {
-        assert!(self.status == 2 && self.err.contains(cause), "{self:?}");
-    }
-}
-
 #[test]
 fn the_human_format_shows_the_source_without_colour_in_a_pipe() {
     let expected = "\
@@ -85,7 +27,7 @@ error[type-mismatch]: expected `float`, found `int`: write `1.0`
 2 │     mediump float size = 1;
   │                          ^
 
-checked 2 shaders: 1 error, 0 warnings
+checked 2 shaders and 0 libraries, skipped 0: 1 error, 0 warnings
 ";
     assert_eq!(Folder::with(&[("a.frag", CLEAN), ("b.frag", WRONG)]).run("check a.frag b.frag"), Run::new(1, expected));
 }
@@ -102,6 +44,7 @@ fn the_json_format_has_an_object_for_each_shader() {
     let error = json!({
         "rule": "type-mismatch", "severity": "error", "message": "expected `float`, found `int`: write `1.0`",
         "line": 2, "column": 26, "end_line": 2, "end_column": 27, "related": [], "help": [],
+        "fix": {"title": "write `1.0`", "edits": [{"text": "1.0", "line": 2, "column": 26, "end_line": 2, "end_column": 27}]},
     });
     let expected = [
         json!({"path": "a.frag", "valid": true, "diagnostics": []}),
@@ -119,7 +62,10 @@ fn a_minified_line_is_not_printed() {
 #[test]
 fn warnings_do_not_fail_the_check() {
     let run = Folder::with(&[("a.frag", "#extension GL_unknown : enable\nvoid main() {}")]).run("check a.frag");
-    assert!(run.status == 0 && run.out.ends_with("checked 1 shader: 0 errors, 1 warning\n"), "{run:?}");
+    assert!(
+        run.status == 0 && run.out.ends_with("checked 1 shader and 0 libraries, skipped 0: 0 errors, 1 warning\n"),
+        "{run:?}"
+    );
 }
 
 #[test]
@@ -135,7 +81,7 @@ fn standard_input_needs_a_stage() {
         [json!({"path": "-", "valid": true, "diagnostics": []})]
     );
     assert_eq!(pipe("check --stage vertex -").status, 1);
-    pipe("check -").assert_failed("--stage");
+    pipe("check --strict -").assert_failed("--stage");
 }
 
 #[test]
@@ -144,7 +90,7 @@ fn the_name_of_a_file_gives_its_stage() {
     let fragments = ["a.frag", "a.fs", "b.FRAG", "a.fragment.glsl", "a_fs.glsl"].map(|name| (name, 0));
     for (name, status) in fragments.into_iter().chain([("a.vert", 1), ("a.vs", 1), ("a-vert.glsl", 1), ("a.glsl", 2)]) {
         folder.write(name, "void main() { discard; }");
-        assert_eq!(folder.run(&format!("check {name}")).status, status, "{name}");
+        assert_eq!(folder.run(&format!("check --strict {name}")).status, status, "{name}");
     }
 }
 
@@ -252,7 +198,16 @@ fn control_characters_stay_text() {
     let source = "#error \x1b[2J\x07\u{9b}\u{202e}\nvoid main() { break; } // \x1b]0;title\x07\x7f\rvoid \x1b;";
     let name = if cfg!(unix) { "\x1b[31m.frag" } else { "a.frag" };
     let folder = Folder::with(&[(name, source)]);
-    for command in ["check", "check --format short", "check --format json", "graph", "dump tokens", "check \x1b.vert"] {
+    for command in [
+        "check",
+        "check --format short",
+        "check --format json",
+        "check --format sarif",
+        "check --format github",
+        "graph",
+        "dump tokens",
+        "check \x1b.vert",
+    ] {
         let Run { status, out, err } = folder.run(&format!("{command} {name}"));
         let steers = |character: char| (character.is_control() && character != '\n') || character == '\u{202e}';
         assert!(status != 0 && !out.contains(steers) && !err.contains(steers), "{command}: {out:?} {err:?}");

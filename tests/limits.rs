@@ -63,7 +63,8 @@ fn outcome(name: &str, limit: u32, source: &str) -> (bool, Vec<String>) {
 fn every_limit_has_a_case() {
     let mut untested: Vec<_> = Limits::default().entries().map(|(name, _)| name).collect();
     untested.retain(|name| !CASES.iter().any(|(tested, ..)| tested == name));
-    assert_eq!(untested, [""; 0]);
+    // These take more than one text, and are in tests/project.
+    assert_eq!(untested, ["include_depth", "included_bytes", "variants", "script_depth"]);
 }
 
 #[test]

@@ -107,8 +107,9 @@ fn each_shader_gets_the_diagnostics_that_it_expects() {
 fn every_rule_has_a_shader_that_breaks_it() {
     let shaders = all_shaders();
     let codes: Vec<_> = shaders.iter().flat_map(|(_, source)| expectations(source)).map(|wanted| wanted.code).collect();
-    // The rules of linking take two shaders, and have their own test.
-    let rules = Rule::ALL.iter().filter(|rule| !rule.name().starts_with("link-"));
+    // The rules of linking and of projects take more than one shader, and have their own tests.
+    let of_projects = [Rule::InvalidInclude, Rule::NotChecked, Rule::UnusedSuppression];
+    let rules = Rule::ALL.iter().filter(|rule| !rule.name().starts_with("link-") && !of_projects.contains(rule));
     let untested: Vec<_> =
         rules.filter(|rule| !codes.iter().any(|code| code.ends_with(&format!("[{rule}]")))).collect();
     assert_eq!(untested, [&Rule::Syntax; 0]);

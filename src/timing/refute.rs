@@ -6,17 +6,11 @@ use super::{Finding, Marks, Secrets, Sink};
 use crate::flow::taint::{Origin, Taint};
 use crate::flow::{Analysis, Facts};
 use crate::ssa::{Holder, Op, Ssa, ValueId};
-use crate::tree::{Tree, VariableId};
+use crate::tree::Tree;
 use foldhash::HashSet;
 
 pub fn refute(analysis: &mut Analysis, secrets: &Secrets, marks: &Marks, findings: Vec<Finding>) -> Vec<Finding> {
-    let tree = analysis.tree;
-    // Only the form of `main` runs the initialisers of globals.
-    let is_computed = |&global: &VariableId| tree[global].initializer.is_some_and(|value| tree.value(value).is_none());
-    if tree.is_library && tree.globals.iter().any(is_computed) {
-        return findings;
-    }
-    let forms = analysis.forms();
+    let (tree, forms) = (analysis.tree, analysis.forms());
     if forms.is_empty() {
         return findings.into_iter().map(|finding| Finding { is_past_budget: true, ..finding }).collect();
     }
