@@ -2,7 +2,7 @@
 
 use super::predicates::{Atom, Kind, Relation, Term};
 use super::{Analysis, Facts, Predicate, Summary};
-use crate::source::{Lines, Position, Span};
+use crate::source::{Origin, Position, SourceMap, Span};
 use crate::ssa::{BlockId, Op, ValueId};
 use crate::tree::{ExprId, ExprKind, Id, ScalarType, StmtKind, Tree};
 use foldhash::HashMap;
@@ -21,7 +21,7 @@ impl Analysis<'_> {
     }
 
     /// A line for each expression that always has one value. A `~` marks a value that devices may round differently.
-    pub fn dump_constants(&mut self, source: &str) -> String {
+    pub fn dump_constants(&mut self, source: &SourceMap) -> String {
         let (tree, summary) = (self.tree, Summary::new(self));
         let line = |id: ExprId| {
             let known = summary
@@ -36,7 +36,7 @@ impl Analysis<'_> {
     }
 
     /// A line for each statement of the functions that `main` can call, with the conditions under which it runs.
-    pub fn dump_predicates(&mut self, source: &str) -> String {
+    pub fn dump_predicates(&mut self, source: &SourceMap) -> String {
         let tree = self.tree;
         let mut conditions = vec![Vec::new(); tree.statements.len()];
         for facts in self.forms() {
@@ -65,17 +65,19 @@ impl Analysis<'_> {
     }
 }
 
-fn listing(source: &str, verb: &str, lines: Vec<(Span, String)>) -> String {
-    let (positions, lines) = (Lines::new(source), BTreeMap::from_iter(lines));
+fn listing(source: &SourceMap, verb: &str, lines: Vec<(Span, String)>) -> String {
+    let lines = BTreeMap::from_iter(lines);
     let line = |(span, text): (Span, String)| {
-        let Position { line, column } = positions.position(span.start);
-        format!("{line}:{column} `{}` {verb} {text}\n", excerpt(source, span))
+        let place = source.locate(span);
+        let Position { line, column } = place.start();
+        let file = if place.origin == Origin::Own { String::new() } else { format!("{}:", place.file.name) };
+        format!("{file}{line}:{column} `{}` {verb} {text}\n", excerpt(source, span))
     };
     lines.into_iter().map(line).collect()
 }
 
-fn excerpt(source: &str, span: Span) -> String {
-    let text = source.get(span.range()).unwrap_or_default();
+fn excerpt(source: &SourceMap, span: Span) -> String {
+    let text = source.text(span);
     let start: String = text.chars().take(MAX_EXCERPT).collect();
     start.split_whitespace().collect::<Vec<_>>().join(" ") + if start.len() < text.len() { "…" } else { "" }
 }
@@ -83,7 +85,7 @@ fn excerpt(source: &str, span: Span) -> String {
 /// Writes predicates, naming each value by the first expression that has it.
 struct Words<'a> {
     tree: &'a Tree,
-    source: &'a str,
+    source: &'a SourceMap,
     facts: &'a mut Facts,
     names: HashMap<ValueId, (ExprId, usize)>,
     text: String,
@@ -91,7 +93,7 @@ struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
-    fn new(tree: &'a Tree, source: &'a str, facts: &'a mut Facts) -> Self {
+    fn new(tree: &'a Tree, source: &'a SourceMap, facts: &'a mut Facts) -> Self {
         let mut names = HashMap::default();
         for at in facts.ssa.evaluations.iter().rev() {
             for (component, &value) in facts.ssa[at.values].iter().enumerate() {

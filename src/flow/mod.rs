@@ -61,7 +61,8 @@ impl<'a> Analysis<'a> {
         Self { tree, budget, forms: None }
     }
 
-    /// The form of `main`, then those of the functions with a call that was not expanded.
+    /// The form of `main`, then those of the functions with a call that was not expanded. In a library, that of
+    /// every function.
     ///
     /// A shader past [`Budget::size`] is tried again without calling contexts and array elements. If it is still too
     /// large, it has no forms.
@@ -74,8 +75,10 @@ impl<'a> Analysis<'a> {
 
 fn all_forms(tree: &Tree, budget: &Budget) -> Option<Vec<Facts>> {
     let (mut builder, mut forms) = (Forms::new(tree, budget), Vec::new());
-    let mut is_needed = vec![false; tree.functions.len()];
-    is_needed[tree.main().index()] = true;
+    let mut is_needed = vec![tree.is_library; tree.functions.len()];
+    if let Some(main) = tree.main() {
+        is_needed[main.index()] = true;
+    }
     // Callers come first.
     for &function in tree.call_order.iter().rev() {
         if !is_needed[function.index()] {

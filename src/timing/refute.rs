@@ -15,7 +15,8 @@ pub fn refute(analysis: &mut Analysis, secrets: &Secrets, marks: &Marks, finding
         return findings.into_iter().map(|finding| Finding { is_past_budget: true, ..finding }).collect();
     }
     // Where a call was not expanded, the first tier's word stands.
-    let outside: HashSet<_> = if forms.len() > 1 { marks.holders().collect() } else { HashSet::default() };
+    let outside: HashSet<_> =
+        if forms.len() > 1 || tree.is_library { marks.holders().collect() } else { HashSet::default() };
     let mut open = vec![[None; 2]; tree.exprs.len()];
     for finding in findings.iter().enumerate() {
         let is_write = matches!(finding.1.sink, Sink::Depth | Sink::Coverage);

@@ -28,7 +28,7 @@ impl Builder<'_> {
         self.charge(tree.globals.len());
         let globals = tree.globals.iter().copied().filter(|&global| tree[global].is_used);
         self.hoist(globals.chain(tree[tree[function].parameters].iter().copied()));
-        if function == tree.main() {
+        if Some(function) == tree.main() {
             let is_computed =
                 |&&global: &&VariableId| tree[global].initializer.is_some_and(|value| tree.value(value).is_none());
             tree.globals.iter().filter(is_computed).for_each(|&global| self.declare(global, tree[global].span));
