@@ -85,6 +85,11 @@ impl<T> List<T> {
     /// The list without items.
     pub const EMPTY: Self = Self { start: Id::new(0), end: Id::new(0) };
 
+    /// The list of one item.
+    pub fn of(id: Id<T>) -> Self {
+        Self { start: id, end: Id::new(id.index() + 1) }
+    }
+
     /// The handle of each item.
     pub fn ids(self) -> impl DoubleEndedIterator<Item = Id<T>> + ExactSizeIterator {
         (self.start.index()..self.end.index()).map(Id::new)

@@ -44,6 +44,8 @@ pub mod reflect;
 
 pub mod link;
 
+pub mod lint;
+
 #[cfg(feature = "render")]
 pub mod render;
 

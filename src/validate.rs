@@ -64,7 +64,7 @@ pub(crate) fn check_tokens<'a>(
 ) -> Checked {
     let syntax = tokens.and_then(|tokens| syntax::parse(tokens, &names, dialect.version, &options.limits, &mut report));
     phase_done();
-    let (tree, names) = match syntax {
+    let (mut tree, names) = match syntax {
         Some(syntax) => (Some(check::check(&syntax, names, &dialect, options, &mut report)), None),
         None => (None, Some(names)),
     };
@@ -78,6 +78,9 @@ pub(crate) fn check_tokens<'a>(
     }
     if let Some(names) = tree.as_ref().map(|tree| &tree.names).or(names.as_ref()) {
         diagnostics.iter_mut().for_each(|diagnostic| label_macros(diagnostic, &macro_uses, names));
+    }
+    if let Some(tree) = &mut tree {
+        tree.remarks.macro_uses = macro_uses;
     }
     Checked { diagnostics, tree: tree.filter(|_| is_valid) }
 }

@@ -66,6 +66,7 @@ impl Checker<'_> {
             name.span,
         );
         (variable.initializer, variable.layout) = (initializer, qualifiers.variable_layout());
+        variable.has_own_precision = qualifiers.precision.is_some();
         if size.is_some() {
             self.check_array_storage(&variable);
         }

@@ -172,7 +172,11 @@ impl Checker<'_> {
             _ => known = false,
         });
         known.then(|| {
-            evaluate::apply(&mut Folder, tree, expr.kind, expr.ty, operands, result);
+            let mut folder = Folder::default();
+            evaluate::apply(&mut folder, tree, expr.kind, expr.ty, operands, result);
+            if folder.has_guessed {
+                tree.remarks.undefined_folds.push(tree.exprs.push(*expr));
+            }
             tree.constants.extend(result.drain(..))
         })
     }

@@ -124,13 +124,9 @@ impl Checker<'_> {
             _ => {}
         }
         name.inspect(|&name| self.check_not_reserved(name));
-        Some(Variable::new(
-            name.map(Token::name),
-            self.not_void(ty, specified.span),
-            specified.precision,
-            Storage::Parameter(direction),
-            span,
-        ))
+        let (name, ty) = (name.map(Token::name), self.not_void(ty, specified.span));
+        let parameter = Variable::new(name, ty, specified.precision, Storage::Parameter(direction), span);
+        Some(Variable { has_own_precision: qualifiers.precision.is_some(), ..parameter })
     }
 
     fn declare_function(&mut self, name: Token, declared: Function) -> FunctionId {

@@ -38,6 +38,7 @@ pub fn check(syntax: &Syntax, names: Names, dialect: &Dialect, options: &Options
     }
     let mut tree = Tree::new(dialect.stage, dialect.spec, dialect.version, names, syntax.tokens.len());
     (tree.extensions, tree.all_invariant) = (dialect.enabled(), dialect.all_invariant);
+    tree.remarks.late_extensions.clone_from(&dialect.late_extensions);
     tree.is_library = dialect.is_library;
     let mut checker = Checker {
         syntax,

@@ -74,7 +74,10 @@ impl Checker<'_> {
         let ty = if token.kind == Kind::Type && specifier.size.is_none() { token.ty() } else { Type::Error };
         match (qualifier.kind, ty) {
             (Kind::Qualifier(Word::Precision(precision)), Type::FLOAT | Type::INT | Type::Sampler(_)) => {
-                self.scopes.set_precision(ty, precision)
+                self.scopes.set_precision(ty, precision);
+                if let Type::Sampler(sampler) = ty {
+                    self.tree.remarks.sampler_precisions.push((sampler, token.span));
+                }
             }
             (Kind::Qualifier(Word::Precision(_)), _) => {
                 self.error(

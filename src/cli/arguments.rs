@@ -30,6 +30,11 @@ pub enum Command {
     Reflect(Reflect),
     /// Print a shader at one stage of its way through the front end
     Dump(Dump),
+    /// Say what a rule reports and why, or list the rules
+    Explain {
+        /// The name of a rule, or `all` for the pages of all lints
+        rule: Option<String>,
+    },
     /// Write an essl.toml with its settings explained
     Init(Init),
     /// Print a script that completes essl's commands in a shell

@@ -5,6 +5,7 @@
 mod arguments;
 mod check;
 mod dump;
+mod explain;
 mod graph;
 mod init;
 mod input;
@@ -100,6 +101,7 @@ fn execute(command: &Command, environment: &Environment, mut out: &mut dyn Write
         Command::Link(arguments) => link::run(arguments, environment, &mut out),
         Command::Reflect(arguments) => reflect::run(arguments, environment, &mut out),
         Command::Dump(arguments) => dump::run(arguments, environment, &mut out),
+        Command::Explain { rule } => explain::run(rule.as_deref(), &mut out),
         Command::Init(arguments) => init::run(arguments, environment, &mut out),
         Command::Completions { shell } => {
             // It would panic if a write failed.

@@ -155,6 +155,38 @@ rules! {
     NotChecked = "not-checked",
     /// An `essl-disable` comment that silences nothing.
     UnusedSuppression = "unused-suppression",
+    /// A component of a local variable or an `out` parameter that is read while it may be unwritten.
+    UninitializedRead = "uninitialized-read",
+    /// A function or a division with a known argument outside its domain.
+    UndefinedResult = "undefined-result",
+    /// A derivative, or a lookup that needs one, in code that only some pixels run.
+    NonUniformDerivative = "non-uniform-derivative",
+    /// A known value that is too large for the precision of its operation.
+    MediumpOverflow = "mediump-overflow",
+    /// A known value that is too small for the precision of its operation.
+    MediumpUnderflow = "mediump-underflow",
+    /// The `fract` of a large multiple of `sin` or `cos`, at `mediump`.
+    MediumpSinHash = "mediump-sin-hash",
+    /// Data read through a sampler that is `lowp` only by default.
+    DefaultSamplerPrecision = "default-sampler-precision",
+    /// A function with a path that returns no value.
+    MissingReturn = "missing-return",
+    /// An output that some path leaves unwritten.
+    UnwrittenOutput = "unwritten-output",
+    /// More varyings or uniforms than WebGL guarantees.
+    ExceedsMinimumLimits = "exceeds-minimum-limits",
+    /// A global whose initialiser is not a constant expression.
+    NonConstantGlobalInitializer = "non-constant-global-initializer",
+    /// An `#extension` line that follows code.
+    LateExtension = "late-extension",
+    /// A condition that always has the same value.
+    ConstantCondition = "constant-condition",
+    /// Code that no input can reach.
+    UnreachableCode = "unreachable-code",
+    /// A variable that nothing reads.
+    UnusedVariable = "unused-variable",
+    /// A function that `main` never calls.
+    UnusedFunction = "unused-function",
     /// A texel reaches the condition of `if`, `?:` or `switch`.
     TimingBranch = "timing-branch",
     /// A texel reaches the condition of a loop.

@@ -51,11 +51,9 @@ impl Analysis<'_> {
                 }
             }
         }
-        let mut waiting: Vec<_> =
-            tree.call_order.iter().filter_map(|&function| tree[function].body).flat_map(|body| body.ids()).collect();
+        let bodies = tree.call_order.iter().filter_map(|&function| tree[function].body);
         let mut lines = Vec::new();
-        while let Some(id) = waiting.pop() {
-            tree.for_each_child(id, |child| waiting.extend(child.statement()));
+        for id in bodies.flat_map(|body| tree.nested_statements(body)) {
             let condition = Some(conditions[id.index()].join(", or ")).filter(|text| !text.is_empty());
             if !matches!(tree[id].kind, StmtKind::Block(_)) {
                 lines.push((tree[id].span, condition.unwrap_or_else(|| "never".into())));

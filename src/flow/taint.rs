@@ -5,7 +5,8 @@
 use super::predicates::Scope;
 use super::{Choice, Client, Facts, Predicate, Predicates, Propagator, Status};
 use super::{Constants, Executable, Uniformity};
-use crate::ssa::{BlockId, EdgeId, Evaluation, Op, Ssa, ValueId};
+use crate::arena::List;
+use crate::ssa::{BlockId, EdgeId, Op, Ssa, ValueId};
 use foldhash::HashSet;
 
 /// A value whose predicate keeps growing is taken to be marked always.
@@ -17,6 +18,8 @@ pub enum Origin {
     Always,
     Never,
     Operands,
+    /// The operand that a constant index selects.
+    Selected,
 }
 
 pub struct Taint {
@@ -53,10 +56,11 @@ impl Taint {
         predicates.algebra.decide(both)
     }
 
-    /// The component of an evaluation that is nearest to a source, of those that may be marked there.
-    pub fn marked_component(&self, facts: &mut Facts, at: &Evaluation) -> Option<ValueId> {
-        let values = facts.ssa[at.values].iter().copied();
-        let marked = values.filter(|&value| self.is_marked(&mut facts.predicates, value, at.block) != Some(false));
+    /// The value that is nearest to a source, of those that may be marked when a block runs.
+    #[inline]
+    pub fn marked_component(&self, facts: &mut Facts, values: List<ValueId>, block: BlockId) -> Option<ValueId> {
+        let values = facts.ssa[values].iter().copied();
+        let marked = values.filter(|&value| self.is_marked(&mut facts.predicates, value, block) != Some(false));
         marked.min_by_key(|value| self.marks[value.index()].distance)
     }
 
@@ -191,7 +195,8 @@ impl<F: Fn(Op) -> Origin> Client for Spread<'_, F> {
         let (mut condition, distance) = match (self.origin)(flow.ssa[id].op) {
             Origin::Always => (Predicate::TRUE, 0),
             Origin::Operands if flow.ssa.operands(id).iter().any(is_marked) => self.gather(flow, id),
-            Origin::Operands | Origin::Never => return Status::NotInteresting,
+            Origin::Selected if self.flows.constants.selected(flow.ssa, id).is_some() => self.gather(flow, id),
+            Origin::Operands | Origin::Selected | Origin::Never => return Status::NotInteresting,
         };
         let (old, algebra) = (self.marks[id.index()], &mut self.flows.predicates.algebra);
         // A formula that goes round a loop grows each time, even once it says nothing new.

@@ -16,6 +16,8 @@ pub struct Dialect {
     pub available: Extensions,
     /// The extensions in force from each `#extension` line on. WebGL 1 allows such lines anywhere.
     changes: Vec<(u32, Extensions)>,
+    /// Each `#extension` line that follows code, with the start of that code.
+    pub late_extensions: Vec<(Span, Span)>,
     /// Whether there is a `#pragma STDGL invariant(all)`.
     pub all_invariant: bool,
     /// The `#version` line, up to its line break.
@@ -36,6 +38,7 @@ impl Dialect {
             version,
             available,
             changes: Vec::new(),
+            late_extensions: Vec::new(),
             all_invariant: false,
             version_line: None,
             can_add_extension: true,
@@ -152,6 +155,7 @@ impl Preprocessor<'_> {
                 .error(Rule::InvalidExtension, directive, "`#extension` must come before any code")
                 .label(self.tokens[0].span, "code starts here");
         }
+        self.dialect.late_extensions.extend(self.tokens.first().map(|first| (directive, first.span)));
         let (text, before) = (self.names.text(name.name()), self.dialect.enabled());
         let extension = Extension::from_glsl_name(text);
         let enabled = match (extension.filter(|&known| self.dialect.available.contains(known)), text, word) {

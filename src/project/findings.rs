@@ -2,8 +2,10 @@
 
 use super::settings::Settings;
 use super::{Build, Project};
+use crate::flow::Analysis;
+use crate::lint;
+use crate::ssa::Budget;
 use crate::timing::{self, Finding, Secrets};
-use crate::tree::Tree;
 use crate::{Diagnostic, Location, Origin, Rule, Severity, Span};
 use std::collections::HashMap;
 
@@ -20,17 +22,21 @@ impl Project {
     ) -> Vec<Diagnostic<Location>> {
         let mut found = build.checked.diagnostics().to_vec();
         if let Some(tree) = build.checked.valid() {
-            // Lints join here unless `no_lint` is set. One is enabled if `settings.levels` says so, or else by default.
+            // The timing check comes first, so that it has the whole budget.
+            let mut analysis = Analysis::new(tree, Budget::default());
             if settings.timing {
-                found.extend(self.leaks(tree, secrets_found));
+                found.extend(self.leaks(&mut analysis, secrets_found));
+            }
+            if !self.setup.no_lint {
+                found.extend(lint::check(&mut analysis, |lint| settings.levels.is_on(lint)));
             }
             found.sort_by_key(|diagnostic| diagnostic.span.start);
         }
         found.iter().filter(|diagnostic| concerns_author(diagnostic, build)).map(|found| build.locate(found)).collect()
     }
 
-    fn leaks(&self, tree: &Tree, secrets_found: &mut Vec<String>) -> Vec<Diagnostic> {
-        let names = &self.setup.secrets;
+    fn leaks(&self, analysis: &mut Analysis, secrets_found: &mut Vec<String>) -> Vec<Diagnostic> {
+        let (tree, names) = (analysis.tree, &self.setup.secrets);
         let mut secrets = if names.is_empty() { Secrets::all(tree) } else { Secrets::unnamed(tree) };
         secrets_found.extend(names.iter().filter(|name| secrets.add(tree, name).is_ok()).cloned());
         let bodiless = tree.functions.iter().filter(|(_, function)| tree.is_library && function.body.is_none());
@@ -41,7 +47,7 @@ impl Project {
             })
             .collect();
         if unknown.is_empty() {
-            timing::check(tree, &secrets).iter().map(Finding::diagnostic).collect()
+            timing::check_with(analysis, &secrets).iter().map(Finding::diagnostic).collect()
         } else {
             unknown
         }
@@ -54,7 +60,7 @@ fn concerns_author(diagnostic: &Diagnostic, build: &Build) -> bool {
         return true;
     }
     let piece = build.map.piece(diagnostic.span);
-    let is_about_use = matches!(diagnostic.rule.name(), "unused-variable" | "unused-function");
+    let is_about_use = matches!(diagnostic.rule, Rule::UnusedVariable | Rule::UnusedFunction);
     let is_in_package = || piece.source.file().path.iter().flatten().any(|folder| folder == "node_modules");
     match piece.origin {
         Origin::Own => !(is_about_use && build.is_library),

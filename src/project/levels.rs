@@ -2,6 +2,7 @@
 
 use crate::Rule;
 use crate::diagnostic::suggest::did_you_mean;
+use crate::lint::Lint;
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
@@ -56,6 +57,10 @@ impl Levels {
             self.0.clear();
         }
         self.0.extend(layer);
+    }
+
+    pub fn is_on(&self, lint: &Lint) -> bool {
+        self.get(lint.rule).map_or(lint.is_default, |level| level != Level::Allow)
     }
 
     /// `None` leaves the rule at its default.

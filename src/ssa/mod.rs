@@ -63,6 +63,10 @@ pub struct Ssa {
     pub evaluations: Vec<Evaluation>,
     /// The blocks in which statements start, likewise. A statement that no path leads to is absent.
     pub statements: Vec<(StmtId, BlockId)>,
+    /// What each function leaves in its result and its `out` parameters, and `main` in the outputs.
+    pub exits: Vec<Exit>,
+    /// Whether any value is [`Op::Undefined`].
+    pub has_undefined: bool,
     /// The calls that were not expanded.
     pub calls: Vec<(FunctionId, BlockId)>,
     lists: Arena<ValueId>,
@@ -182,6 +186,17 @@ pub struct Evaluation {
     /// Whether these are the components that were written to it, and not those that were read.
     pub is_write: bool,
     /// The block in which they are complete.
+    pub block: BlockId,
+    /// The components.
+    pub values: List<ValueId>,
+}
+
+/// The components of something that a function hands on, as it ends.
+#[derive(Clone, Copy, Debug)]
+pub struct Exit {
+    /// What holds them.
+    pub holder: Holder,
+    /// The block in which the function's paths have met.
     pub block: BlockId,
     /// The components.
     pub values: List<ValueId>,

@@ -28,7 +28,8 @@ pub fn refute(analysis: &mut Analysis, secrets: &Secrets, marks: &Marks, finding
         for at in 0..facts.ssa.evaluations.len() {
             let at = facts.ssa.evaluations[at];
             let entry = &mut open[at.expr.index()][usize::from(at.is_write)];
-            let Some((index, value)) = entry.and_then(|index| Some((index, taint.marked_component(facts, &at)?)))
+            let Some((index, value)) =
+                entry.and_then(|index| Some((index, taint.marked_component(facts, at.values, at.block)?)))
             else {
                 continue;
             };

@@ -6,6 +6,7 @@
 mod dump;
 pub(crate) mod evaluate;
 mod node;
+mod remarks;
 mod symbol;
 mod visit;
 
@@ -58,6 +59,7 @@ pub struct Tree {
     pub call_order: Vec<FunctionId>,
     /// Its structs and the types of its uniform blocks, each after those that it contains.
     pub structs: Arena<Struct>,
+    pub(crate) remarks: remarks::Remarks,
     pub(crate) variables: SlotMap<VariableId, Variable>,
     pub(crate) exprs: Arena<Expr>,
     pub(crate) arguments: Arena<ExprId>,
@@ -86,6 +88,7 @@ impl Tree {
             functions: Arena::with_capacity(tokens / 64),
             call_order: Vec::new(),
             structs: Arena::default(),
+            remarks: remarks::Remarks::default(),
             variables: SlotMap::with_capacity_and_key(tokens / 10),
             exprs: Arena::with_capacity(tokens * 3 / 5),
             arguments: Arena::with_capacity(tokens / 6),

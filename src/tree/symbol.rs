@@ -20,6 +20,8 @@ pub struct Variable {
     pub ty: Type,
     /// Its precision, declared or by default, if its type takes one.
     pub precision: Option<Precision>,
+    /// Whether its declaration has a precision qualifier.
+    pub has_own_precision: bool,
     /// Where it lives.
     pub storage: Storage,
     /// Its name in its declaration, or the first mention of a built-in.
@@ -53,6 +55,7 @@ impl Variable {
             precision,
             storage,
             span,
+            has_own_precision: false,
             initializer: None,
             value: None,
             builtin: None,

@@ -1,6 +1,6 @@
 //! Walking the tree. The children of each kind of node are listed here and nowhere else.
 
-use super::{Case, ExprId, ExprKind, List, Loop, LoopKind, StmtId, StmtKind, Tree, VariableId};
+use super::{Case, ExprId, ExprKind, List, Loop, LoopKind, Stmt, StmtId, StmtKind, Tree, VariableId};
 
 /// A pass over the tree. Override a method to act on nodes, and call the `walk_` function to go on into them.
 ///
@@ -162,6 +162,14 @@ impl Tree {
             }
             _ => {}
         }
+    }
+
+    /// The statements of a list and all those inside them, in no particular order.
+    pub fn nested_statements(&self, statements: List<Stmt>) -> impl Iterator<Item = StmtId> {
+        let mut waiting: Vec<_> = statements.ids().collect();
+        std::iter::from_fn(move || {
+            waiting.pop().inspect(|&id| self.for_each_child(id, |child| waiting.extend(child.statement())))
+        })
     }
 
     /// The variables in the scope of a `switch`. A later case sees one without running its declaration.

@@ -263,6 +263,7 @@ impl Generator {
         match self.random.below(4) {
             0 => self.variable(&[Int], false).map_or("n".into(), |variable| variable.name),
             1 if self.one_in(4) => format!("(n + {})", self.expr(Int, 1)),
+            1 if self.one_in(4) => "int(2.0 * texture(secret, uv).x)".into(),
             _ => self.random.below(count).to_string(),
         }
     }

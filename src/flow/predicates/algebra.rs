@@ -116,7 +116,7 @@ impl Algebra {
     }
 
     pub fn recurrence(&mut self, header: BlockId) -> Predicate {
-        self.add(Kind::Recurrence(header), Scope { newest: header, is_uniform: true })
+        self.add(Kind::Recurrence(header), Scope::EVERYWHERE)
     }
 
     /// `ty` is the type of what the atom tests.

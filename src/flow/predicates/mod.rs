@@ -58,6 +58,11 @@ impl Predicates {
         [true, false].into_iter().find(|&outcome| !self.algebra.can_both_hold(runs, truth.negated_if(outcome)))
     }
 
+    /// The last block that computes something on which it depends whether a block runs.
+    pub(crate) fn newest(&self, block: BlockId) -> BlockId {
+        self.algebra.formulas.nodes[self.block(block).node()].1.newest
+    }
+
     /// The condition that tells an edge into a block from the other edges into it.
     pub(crate) fn arrival(&mut self, ssa: &Ssa, edge: EdgeId) -> Predicate {
         self.algebra.given(self.edge(edge), self.block(ssa[edge].to))

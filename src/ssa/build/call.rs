@@ -2,7 +2,7 @@
 
 use super::Builder;
 use super::place::Place;
-use crate::ssa::{Holder, Op};
+use crate::ssa::{Exit, Holder, Op};
 use crate::tree::{Direction, ExprId, FunctionId, List, Storage, VariableId};
 
 /// A function this small that calls no other is always expanded, which is linear in the size of the shader.
@@ -33,7 +33,20 @@ impl Builder<'_> {
                 |&&global: &&VariableId| tree[global].initializer.is_some_and(|value| tree.value(value).is_none());
             tree.globals.iter().filter(is_computed).for_each(|&global| self.declare(global, tree[global].span));
         }
+        for &parameter in &tree[tree[function].parameters] {
+            if tree[parameter].storage == Storage::Parameter(Direction::Out) {
+                self.unset(parameter);
+            }
+        }
         self.body(function);
+        let outputs = tree
+            .globals
+            .iter()
+            .filter(|&&global| tree[global].storage == Storage::Output && Some(function) == tree.main());
+        for &output in outputs {
+            self.hoist([output].into_iter());
+            self.exit(Holder::Variable(output), self.slots_of(output));
+        }
         self.end_block(None, []);
         self.find_reconvergence();
     }
@@ -45,7 +58,23 @@ impl Builder<'_> {
         self.scope(self.tree[function].body.unwrap_or(List::EMPTY));
         self.join();
         self.frame = outer;
+        self.exit(Holder::Result(function), result..result + self.layouts.width(self.tree[function].result));
+        for &parameter in &self.tree[self.tree[function].parameters] {
+            if self.tree[parameter].storage == Storage::Parameter(Direction::Out) {
+                self.exit(Holder::Variable(parameter), self.slots_of(parameter));
+            }
+        }
         result
+    }
+
+    fn exit(&mut self, holder: Holder, slots: std::ops::Range<usize>) {
+        let start = self.stack.len();
+        for slot in slots {
+            let value = self.get(slot);
+            self.stack.push(value);
+        }
+        let values = self.ssa.lists.extend(self.stack.drain(start..));
+        self.ssa.exits.extend(self.block.map(|block| Exit { holder, block, values }));
     }
 
     pub(super) fn call(&mut self, function: FunctionId, arguments: List<ExprId>) {

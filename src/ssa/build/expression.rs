@@ -154,8 +154,10 @@ impl Builder<'_> {
         self.read(place);
         self.record(target, false, start);
         self.set_format(id);
-        let (end, one) =
-            (self.stack.len(), self.literal(Folder.compute(Operation::Convert(self.format.0), &[Scalar::Int(1)])));
+        let (end, one) = (
+            self.stack.len(),
+            self.literal(Folder::default().compute(Operation::Convert(self.format.0), &[Scalar::Int(1)])),
+        );
         for at in start..end {
             let stepped = self.compute(Operation::Binary(op), &[self.stack[at], one]);
             self.stack.push(stepped);

@@ -56,6 +56,8 @@ impl<'a> Forms<'a> {
             edges: Arena::default(),
             evaluations: Vec::with_capacity(size / 2),
             statements: Vec::with_capacity(size / 8),
+            exits: Vec::new(),
+            has_undefined: false,
             calls: Vec::new(),
             lists: Arena::with_capacity(3 * size),
             incoming: Arena::default(),
@@ -144,6 +146,7 @@ impl Builder<'_> {
     #[inline]
     fn add(&mut self, op: Op, operands: &[ValueId], (ty, precision): (ScalarType, Option<Precision>)) -> ValueId {
         let operands = self.ssa.lists.extend(operands.iter().copied());
+        self.ssa.has_undefined |= matches!(op, Op::Undefined(_));
         self.ssa.values.push(Value { op, operands, block: self.current_block(), ty, precision })
     }
 
@@ -155,6 +158,7 @@ impl Builder<'_> {
 
     /// Adds a value that is the same everywhere.
     fn add_to_entry(&mut self, op: Op, (ty, precision): (ScalarType, Option<Precision>)) -> ValueId {
+        self.ssa.has_undefined |= matches!(op, Op::Undefined(_));
         self.ssa.values.push(Value { op, operands: List::EMPTY, block: Ssa::ENTRY, ty, precision })
     }
 

@@ -69,7 +69,7 @@ impl Builder<'_> {
             drop(past);
             self.charge(work);
             // A caller may have left some pixels behind.
-            if self.ssa.function != self.tree.main() {
+            if Some(self.ssa.function) != self.tree.main() {
                 others.push(self.add(Op::Outside(self.slots.holder(slot)), &[], UNTYPED));
             }
         }

@@ -118,14 +118,14 @@ fn count_trips(tree: &Tree, repeat: &Loop) -> Option<usize> {
     let (mut value, bound) = (constant(tree[index].initializer?)?, constant(bound)?);
     let (op, amount) = match tree[repeat.step?].kind {
         ExprKind::PreStep(op, _) | ExprKind::PostStep(op, _) => {
-            (op, Folder.compute(Operation::Convert(value.ty()), &[Scalar::Int(1)]))
+            (op, Folder::default().compute(Operation::Convert(value.ty()), &[Scalar::Int(1)]))
         }
         ExprKind::Assign(Some(op), _, amount) => (op, constant(amount).filter(|amount| amount.ty() == value.ty())?),
         _ => return None,
     };
     (0..=MAX_UNROLLED).take_while(|_| tree[left].kind == ExprKind::Variable(index)).find(|_| {
-        let goes_on = Folder.compute(Operation::Binary(comparison), &[value, bound]);
-        value = Folder.compute(Operation::Binary(op), &[value, amount]);
+        let goes_on = Folder::default().compute(Operation::Binary(comparison), &[value, bound]);
+        value = Folder::default().compute(Operation::Binary(op), &[value, amount]);
         goes_on == Scalar::Bool(false)
     })
 }

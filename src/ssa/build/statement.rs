@@ -53,11 +53,16 @@ impl Builder<'_> {
         if initializer.is_some() {
             self.store_all(base, start, span);
         } else if is_reused && self.tree[variable].value.is_none() {
-            for slot in self.slots_of(variable) {
-                let old = self.get(slot);
-                let value = self.add_like(Op::Undefined(Holder::Variable(variable)), &[old], 0);
-                self.set(slot, value);
-            }
+            self.unset(variable);
+        }
+    }
+
+    /// Leaves a variable without a value, though its storage may still hold the old one.
+    pub(super) fn unset(&mut self, variable: VariableId) {
+        for slot in self.slots_of(variable) {
+            let old = self.get(slot);
+            let value = self.add_like(Op::Undefined(Holder::Variable(variable)), &[old], 0);
+            self.set(slot, value);
         }
     }
 

@@ -42,7 +42,11 @@ pub trait Machine {
 }
 
 /// Computes as a browser's compiler does.
-pub struct Folder;
+#[derive(Default)]
+pub struct Folder {
+    /// Whether some result was undefined.
+    pub has_guessed: bool,
+}
 
 impl Machine for Folder {
     type Value = Scalar;
@@ -52,7 +56,9 @@ impl Machine for Folder {
     }
 
     fn compute(&mut self, operation: Operation, operands: &[Scalar]) -> Scalar {
-        fold(operation, operands).unwrap_or_else(|stand_in| stand_in)
+        let result = fold(operation, operands);
+        self.has_guessed |= result.is_err();
+        result.unwrap_or_else(|stand_in| stand_in)
     }
 }
 

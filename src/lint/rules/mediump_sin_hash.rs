@@ -1,0 +1,68 @@
+use crate::flow::Facts;
+use crate::lint::mediump::is_reduced;
+use crate::lint::{Pass, lint};
+use crate::ssa::{Op, Operation, ValueId};
+use crate::tree::{BinaryOp, Builtin, ExprKind};
+
+lint! {
+    /// `fract(sin(x) * 43758.5453)` makes noise from the low digits of a large number. At `mediump` on a phone, a number
+    /// above 1024 has no fraction, so the noise turns into stripes or plain black.
+    ///
+    /// ```glsl
+    /// varying mediump vec2 uv;
+    /// void main() { gl_FragColor = vec4(fract(sin(uv.x * 91.0) * 7321.7)); }
+    /// ```
+    ///
+    /// Make the argument `highp`. The precision of the result alone does not help:
+    ///
+    /// ```glsl
+    /// varying highp vec2 uv;
+    /// void main() { gl_FragColor = vec4(fract(sin(uv.x * 91.0) * 7321.7)); }
+    /// ```
+    MediumpSinHash, default: true
+}
+
+const LARGE: f64 = 1000.0;
+/// How many copies and sums may lie between the parts of the pattern.
+const MAX_DETOUR: usize = 4;
+
+fn run(pass: &mut Pass) {
+    let (tree, mut found) = (pass.tree, Vec::new());
+    for facts in pass.analysis.forms().iter() {
+        let calls = facts
+            .ssa
+            .evaluations
+            .iter()
+            .filter(|at| matches!(tree[at.expr].kind, ExprKind::Builtin(Builtin::Fract, _)));
+        let is_hash = |&fract: &ValueId| {
+            facts.ssa.operands(fract).first().is_some_and(|&operand| is_hash(facts, operand, None, false, MAX_DETOUR))
+        };
+        found.extend(calls.filter(|at| facts.ssa[at.values].iter().any(is_hash)).map(|at| at.expr));
+    }
+    for call in found {
+        pass.warn(tree[call].span, "this hash has no digits left at `mediump`")
+            .help("make the argument of `sin` or `cos` `highp`");
+    }
+}
+
+/// `factor` is what the value is multiplied by, if the product has been passed.
+fn is_hash(facts: &Facts, id: ValueId, factor: Option<f64>, was_reduced: bool, detour: usize) -> bool {
+    let (operands, is_reduced) = (facts.ssa.operands(id), was_reduced || is_reduced(facts.ssa[id].precision));
+    match facts.ssa[id].op {
+        Op::Compute(Operation::Function(Builtin::Sin | Builtin::Cos, _)) => {
+            is_reduced && factor.is_some_and(|factor| factor.abs() >= LARGE)
+        }
+        Op::Compute(Operation::Binary(BinaryOp::Multiply)) if factor.is_none() => {
+            [(0, 1), (1, 0)].into_iter().any(|(wave, other)| {
+                facts
+                    .constants
+                    .known(operands[other])
+                    .is_some_and(|known| is_hash(facts, operands[wave], Some(known.value.number()), is_reduced, detour))
+            })
+        }
+        Op::Store(..) | Op::Compute(Operation::Binary(BinaryOp::Add | BinaryOp::Subtract)) if detour > 0 => {
+            operands.iter().any(|&operand| is_hash(facts, operand, factor, is_reduced, detour - 1))
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,83 @@
+use crate::lint::{Pass, lint};
+use crate::tree::{Child, ExprId, List, Stmt, StmtId, StmtKind, Tree};
+
+lint! {
+    /// No input makes this code run: it follows a jump or `discard`, or the conditions that lead to it exclude each other.
+    /// Code that a macro or a parameter turns off is left alone.
+    ///
+    /// ```glsl
+    /// varying mediump float x;
+    /// void main() { gl_FragColor = vec4(x); if (x > 0.7) { if (x < 0.2) gl_FragColor.a = 0.0; } }
+    /// ```
+    ///
+    /// Mend the conditions, or remove it:
+    ///
+    /// ```glsl
+    /// varying mediump float x;
+    /// void main() { gl_FragColor = vec4(x); if (x > 0.7) { if (x < 0.8) gl_FragColor.a = 0.0; } }
+    /// ```
+    UnreachableCode, default: true
+}
+
+fn run(pass: &mut Pass) {
+    let tree = pass.tree;
+    for body in tree.call_order.iter().filter_map(|&function| tree[function].body) {
+        // Otherwise it is the calls that cannot run.
+        if body.ids().next().is_some_and(|first| pass.summary().can_run(first)) {
+            search(pass, body, None);
+        }
+    }
+}
+
+/// Reports the first statement of a list that cannot run. `guard` is the condition that leads into the list.
+fn search(pass: &mut Pass, statements: List<Stmt>, guard: Option<ExprId>) {
+    let (tree, mut previous) = (pass.tree, None);
+    for id in statements.ids() {
+        if !pass.summary().can_run(id) || previous.is_some_and(|previous| always_discards(tree, previous)) {
+            return report(pass, id, previous, guard);
+        }
+        match tree[id].kind {
+            StmtKind::Block(body) => search(pass, body, guard),
+            StmtKind::If(condition, then, otherwise) => {
+                [then, otherwise].into_iter().for_each(|arm| search(pass, arm, Some(condition)))
+            }
+            StmtKind::Loop(repeat) => search(pass, repeat.body, repeat.condition),
+            StmtKind::Switch(selector, cases) => {
+                tree[cases].iter().for_each(|case| search(pass, case.body, Some(selector)))
+            }
+            _ => {}
+        }
+        previous = Some(id);
+    }
+}
+
+fn report(pass: &mut Pass, id: StmtId, previous: Option<StmtId>, guard: Option<ExprId>) {
+    let (tree, mut causes) = (pass.tree, Vec::from_iter(guard.filter(|_| previous.is_none())));
+    for statement in previous.into_iter().flat_map(|previous| tree.nested_statements(List::of(previous))) {
+        if matches!(tree[statement].kind, StmtKind::If(..) | StmtKind::Loop(_) | StmtKind::Switch(..)) {
+            tree.for_each_child(statement, |child| {
+                causes.extend(if let Child::Expr(expr) = child { Some(expr) } else { None })
+            });
+        }
+    }
+    // A last `break` or `return` is there for form's sake, or for compilers that want one.
+    let is_formal = previous.is_some() && matches!(tree[id].kind, StmtKind::Break | StmtKind::Return(_));
+    if !is_formal && !causes.into_iter().any(|cause| pass.is_switched(cause)) {
+        let diagnostic = pass.warn(tree[id].span, "this code never runs");
+        match (previous, guard) {
+            (Some(previous), _) => _ = diagnostic.label(tree[previous].span, "nothing gets past this"),
+            (None, Some(guard)) => _ = diagnostic.label(tree[guard].span, "this never leads there"),
+            (None, None) => {}
+        }
+    }
+}
+
+fn always_discards(tree: &Tree, id: StmtId) -> bool {
+    let ends = |list: List<Stmt>| list.ids().next_back().is_some_and(|last| always_discards(tree, last));
+    match tree[id].kind {
+        StmtKind::Discard => true,
+        StmtKind::Block(body) => ends(body),
+        StmtKind::If(_, then, otherwise) => ends(then) && ends(otherwise),
+        _ => false,
+    }
+}
