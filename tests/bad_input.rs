@@ -6,7 +6,9 @@ mod random;
 use random::Random;
 
 use common::{all_shaders, stage_of};
+use essl::flow::Analysis;
 use essl::graph::Graph;
+use essl::ssa::Budget;
 use essl::timing::{self, Finding, Secrets};
 use essl::{Checked, Diagnostic, Lines, Options, Position, Rule, Severity, Stage};
 use pretty_assertions::assert_eq;
@@ -20,7 +22,9 @@ fn run_all(source: &str, stage: Stage) -> Checked {
     if let Some(tree) = checked.valid() {
         assert!(tree.to_string().contains("main"));
         assert!(Graph::new(tree).nodes().all(|(_, node)| source.get(node.span(tree).range()).is_some()));
-        diagnostics.extend(timing::check(tree, &Secrets::all(tree)).iter().map(Finding::diagnostic));
+        let mut analysis = Analysis::new(tree, Budget::default());
+        diagnostics.extend(timing::check_with(&mut analysis, &Secrets::all(tree)).iter().map(Finding::diagnostic));
+        diagnostics.extend(essl::lint::check(&mut analysis, |_| true));
     }
     for diagnostic in &diagnostics {
         let mut spans = diagnostic.related.iter().map(|label| label.span).chain([diagnostic.span]);

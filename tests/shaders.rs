@@ -10,11 +10,13 @@
 //! Where the comment cannot follow its line, `(2 up)` before the rule moves it to the line before that.
 //! A shader gets exactly the diagnostics that it expects.
 //!
-//! A comment such as `// essl: timing secret=photo webgl2 extensions=none` sets the context.
+//! A comment such as `// essl: timing secret=photo lint=unused-variable webgl2 extensions=none` sets the context.
 
 mod common;
 
 use common::{all_shaders, stage_of};
+use essl::flow::Analysis;
+use essl::ssa::Budget;
 use essl::timing::{self, Finding, Secrets};
 use essl::{Diagnostic, Extension, Lines, Options, Rule, Spec};
 use pretty_assertions::assert_eq;
@@ -49,10 +51,11 @@ fn expectations(source: &str) -> Vec<Expectation<'_>> {
 
 fn diagnose(path: &Path, source: &str) -> Vec<Diagnostic> {
     let mut options = Options::new(stage_of(path));
-    let (mut with_timing, mut names) = (false, Vec::new());
+    let (mut with_timing, mut names, mut lints) = (false, Vec::new(), Vec::new());
     for setting in source.lines().filter_map(|line| line.strip_prefix("// essl:")).flat_map(str::split_whitespace) {
         match setting.split_once('=').unwrap_or((setting, "")) {
             ("timing", "") => with_timing = true,
+            ("lint", rule) => lints.push(rule),
             ("secret", name) => names.push(name),
             ("webgl1", "") => options.spec = Some(Spec::WebGl1),
             ("webgl2", "") => options.spec = Some(Spec::WebGl2),
@@ -68,6 +71,10 @@ fn diagnose(path: &Path, source: &str) -> Vec<Diagnostic> {
     if let Some(tree) = checked.valid().filter(|_| with_timing) {
         let secrets = if names.is_empty() { Secrets::all(tree) } else { Secrets::named(tree, names).unwrap() };
         diagnostics.extend(timing::check(tree, &secrets).iter().map(Finding::diagnostic));
+    }
+    if let Some(tree) = checked.valid() {
+        let mut analysis = Analysis::new(tree, Budget::default());
+        diagnostics.extend(essl::lint::check(&mut analysis, |lint| lints.contains(&lint.rule.name())));
     }
     diagnostics
 }

@@ -40,6 +40,13 @@ void main() {
     if (both > 0.5) discard;
     //  ^^^^^^^^^^ error[timing-branch] the parameter `a`
 
+    // Writing through a secret index makes the whole variable secret.
+    mat2 table = mat2(0.0);
+    table[0][int(texel)] = 1.0;
+    //       ^^^^^^^^^^ error[timing-index]
+    if (table[1][1] > 0.5) discard;
+    //  ^^^^^^^^^^^^^^^^^ error[timing-branch]
+
     // The next pixel may have taken the other arm.
     vec2 at = uv;
     if (uv.x > 0.5) at.x = texel;

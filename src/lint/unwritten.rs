@@ -43,17 +43,20 @@ fn search(tree: &Tree, facts: &mut Facts) -> Vec<Unwritten> {
     for at in 0..facts.ssa.evaluations.len() {
         let at = facts.ssa.evaluations[at];
         let Some(value) = taint.marked_component(facts, at.values, at.block) else { continue };
-        let is_read =
-            !at.is_write && matches!(tree[at.expr].ty, Type::Basic(_)) && tree.root_variable(at.expr).is_some();
-        // The checker adds the operator of `x += y` right after the operands.
-        let is_updated = || {
-            tree.exprs
-                .since(at.expr)
-                .ids()
-                .take(64)
-                .any(|id| matches!(tree[id].kind, ExprKind::Assign(Some(_), target, _) if target == at.expr))
+        if at.is_write || !matches!(tree[at.expr].ty, Type::Basic(_)) || tree.root_variable(at.expr).is_none() {
+            continue;
+        }
+        let is_updated = match parent(tree, at.expr) {
+            Some(ExprKind::Call(function, arguments)) => {
+                let mut pairs = tree[arguments].iter().zip(&tree[tree[function].parameters]);
+                if pairs.any(|(&argument, &parameter)| argument == at.expr && !tree[parameter].is_used) {
+                    continue;
+                }
+                false
+            }
+            other => matches!(other, Some(ExprKind::Assign(Some(_), target, _)) if target == at.expr),
         };
-        let unwritten = is_read.then(|| source(facts, &taint, value, at.block, is_updated())).flatten();
+        let unwritten = source(facts, &taint, value, at.block, is_updated);
         found.extend(
             unwritten
                 .filter(|unwritten| reported.insert(unwritten.holder))
@@ -68,6 +71,15 @@ fn search(tree: &Tree, facts: &mut Facts) -> Vec<Unwritten> {
         found.extend(unwritten.filter(|unwritten| unwritten.holder == exit.holder));
     }
     found
+}
+
+/// The checker adds an expression soon after its operands.
+fn parent(tree: &Tree, id: ExprId) -> Option<ExprKind> {
+    tree.exprs.since(id).ids().take(256).map(|later| tree[later].kind).find(|&kind| {
+        let mut is_parent = false;
+        tree.for_each_operand(kind, |operand| is_parent |= operand == id);
+        is_parent
+    })
 }
 
 fn source(facts: &mut Facts, taint: &Taint, value: ValueId, block: BlockId, is_updated: bool) -> Option<Unwritten> {

@@ -7,7 +7,8 @@ use crate::lint;
 use crate::ssa::Budget;
 use crate::timing::{self, Finding, Secrets};
 use crate::{Diagnostic, Location, Origin, Rule, Severity, Span};
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 
 /// A message names this many of the variants that have it.
 const NAMED_VARIANTS: usize = 3;
@@ -32,7 +33,12 @@ impl Project {
             }
             found.sort_by_key(|diagnostic| diagnostic.span.start);
         }
-        found.iter().filter(|diagnostic| concerns_author(diagnostic, build)).map(|found| build.locate(found)).collect()
+        let inactive = OnceCell::new();
+        found
+            .iter()
+            .filter(|diagnostic| concerns_author(diagnostic, build, &inactive))
+            .map(|found| build.locate(found))
+            .collect()
     }
 
     fn leaks(&self, analysis: &mut Analysis, secrets_found: &mut Vec<String>) -> Vec<Diagnostic> {
@@ -55,7 +61,7 @@ impl Project {
 }
 
 /// The author cannot act on a warning about a preset or a package, and others may use what this shader does not.
-fn concerns_author(diagnostic: &Diagnostic, build: &Build) -> bool {
+fn concerns_author<'a>(diagnostic: &Diagnostic, build: &'a Build, inactive: &OnceCell<HashSet<&'a str>>) -> bool {
     if diagnostic.severity == Severity::Error {
         return true;
     }
@@ -63,10 +69,19 @@ fn concerns_author(diagnostic: &Diagnostic, build: &Build) -> bool {
     let is_about_use = matches!(diagnostic.rule, Rule::UnusedVariable | Rule::UnusedFunction);
     let is_in_package = || piece.source.file().path.iter().flatten().any(|folder| folder == "node_modules");
     match piece.origin {
-        Origin::Own => !(is_about_use && build.is_library),
+        Origin::Own => !(is_about_use && (build.is_library || is_in_inactive_text(diagnostic.span, build, inactive))),
         Origin::Included => !is_about_use && !is_in_package(),
         Origin::Preset => false,
     }
+}
+
+/// Whether code that `#if` turned off mentions the name at a span, and so may use it in another variant.
+fn is_in_inactive_text<'a>(name: Span, build: &'a Build, inactive: &OnceCell<HashSet<&'a str>>) -> bool {
+    let words = || {
+        let texts = build.map.inactive().iter().map(|&span| build.map.text(span));
+        texts.flat_map(|text| text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')).collect()
+    };
+    inactive.get_or_init(words).contains(build.map.text(name))
 }
 
 impl Build {

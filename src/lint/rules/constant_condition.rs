@@ -16,7 +16,7 @@ lint! {
     /// varying mediump float x;
     /// void main() { if (x < 0.1 || x > 0.9) discard; gl_FragColor = vec4(x); }
     /// ```
-    ConstantCondition, default: true
+    ConstantCondition, default: false
 }
 
 fn run(pass: &mut Pass) {

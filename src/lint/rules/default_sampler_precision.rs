@@ -1,5 +1,5 @@
 use crate::lint::{Pass, lint};
-use crate::tree::{Builtin, ExprId, ExprKind, Precision, Tree, Type, VariableId};
+use crate::tree::{Builtin, ExprId, ExprKind, Precision, Storage, Tree, Type, VariableId};
 
 lint! {
     /// `sampler2D` and `samplerCube` are `lowp` unless they say otherwise, whatever the default for `float` is. On phones,
@@ -17,7 +17,7 @@ lint! {
     /// uniform highp sampler2D depths;
     /// void main() { highp float z = texture2D(depths, vec2(0.5)).r; gl_FragColor = vec4(z); }
     /// ```
-    DefaultSamplerPrecision, default: true
+    DefaultSamplerPrecision, default: false
 }
 
 fn run(pass: &mut Pass) {
@@ -25,7 +25,10 @@ fn run(pass: &mut Pass) {
     if !tree.variables.keys().any(|id| is_low_by_default(tree, id)) {
         return;
     }
-    let is_explicit = |id: VariableId| tree[id].has_own_precision && tree[id].precision == Some(Precision::High);
+    let is_explicit = |id: VariableId| {
+        // An engine's prelude declares the colour output `highp` for every shader.
+        tree[id].has_own_precision && tree[id].precision == Some(Precision::High) && tree[id].storage != Storage::Output
+    };
     let initializers =
         tree.variables.iter().filter(|&(id, _)| is_explicit(id)).filter_map(|(_, variable)| variable.initializer);
     let others = tree.exprs.iter().filter_map(|(id, expr)| match expr.kind {

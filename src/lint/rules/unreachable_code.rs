@@ -16,7 +16,7 @@ lint! {
     /// varying mediump float x;
     /// void main() { gl_FragColor = vec4(x); if (x > 0.7) { if (x < 0.8) gl_FragColor.a = 0.0; } }
     /// ```
-    UnreachableCode, default: true
+    UnreachableCode, default: false
 }
 
 fn run(pass: &mut Pass) {

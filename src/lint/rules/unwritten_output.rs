@@ -15,7 +15,7 @@ lint! {
     /// ```glsl
     /// void main() { if (gl_FragCoord.x > 8.0) gl_FragColor = vec4(1.0); else discard; }
     /// ```
-    UnwrittenOutput, default: true
+    UnwrittenOutput, default: false
 }
 
 fn run(pass: &mut Pass) {
@@ -26,7 +26,7 @@ fn run(pass: &mut Pass) {
         // These have as many elements as the device allows, of which a shader uses some.
         let is_optional =
             output.builtin.is_some() && output.ty.is_array() && output.builtin != Some(BuiltinVariable::SampleMask);
-        let message = match (unwritten.is_partly_written, output.is_written) {
+        let message = match (unwritten.is_partly_written, output.is_written && tree.components(output.ty) > 1) {
             (true, _) => format!("`{name}` is not written on every path"),
             (false, _) if is_optional => continue,
             (false, true) => format!("`{name}` is not written in full"),
