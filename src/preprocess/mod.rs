@@ -60,7 +60,7 @@ pub fn preprocess_assembly(
     // WebGL 2 would refuse the line after the prelude's code.
     preprocessor.dialect.can_add_extension &= assembly.prelude.is_empty() || preprocessor.dialect.spec == Spec::WebGl1;
     let has_code = preprocessor.includer.as_ref().is_some_and(|includer| includer.has_code);
-    let map = std::mem::take(&mut preprocessor.source.map);
+    let map = std::mem::replace(&mut preprocessor.source.map, SourceMap::EMPTY);
     (preprocessor.finish(), map, has_code)
 }
 
@@ -99,7 +99,7 @@ impl<'a> Preprocessor<'a> {
     fn new(source: &'a str, prepared: &'a Prepared, options: &'a Options, report: &'a mut Report) -> Self {
         let input = Input::new(source, prepared, 0);
         Self {
-            source: Written { shader: source, map: SourceMap::default() },
+            source: Written { shader: source, map: SourceMap::EMPTY },
             lexer: Kind::lexer(input.text.as_bytes()),
             tokens: Vec::with_capacity(input.text.len() / 4),
             input,

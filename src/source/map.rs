@@ -6,7 +6,7 @@ use super::{Location, Origin, Source, Span};
 ///
 /// The pieces of text have addresses in the order in which they are read, with one byte between them. A file that
 /// includes another is two pieces, so spans compare as they would in the finished shader.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct SourceMap {
     pieces: Vec<Piece>,
     pub(crate) inactive: Vec<Span>,
@@ -37,6 +37,9 @@ impl From<Source> for SourceMap {
 }
 
 impl SourceMap {
+    /// It can locate nothing, so it never leaves the preprocessor.
+    pub(crate) const EMPTY: Self = Self { pieces: Vec::new(), inactive: Vec::new() };
+
     /// The file and the range of a span. One that runs on into another piece is cut short.
     pub fn locate(&self, span: Span) -> Location {
         let (piece, range) = self.find(span);

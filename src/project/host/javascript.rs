@@ -34,7 +34,7 @@ pub fn units(file: &Arc<File>, range: Range<usize>, extension: &str, limits: &Li
         return blocked(at.min(text.len()), format!("the script does not parse: {}", error.message));
     }
     let is_mark = |comment: &&ast::Comment| {
-        comment.content_span().source_text(text).trim_matches(['*', ' ', '\t']).eq_ignore_ascii_case("glsl")
+        comment.content_span().source_text(text).trim_matches('*').trim().eq_ignore_ascii_case("glsl")
     };
     let after = |comment: &ast::Comment| (text.len() - text[comment.span.end as usize..].trim_start().len()) as u32;
     let marked = parsed.program.comments.iter().filter(is_mark).map(after).collect();
