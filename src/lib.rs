@@ -36,11 +36,19 @@ pub mod graph;
 
 pub mod timing;
 
+mod emit;
+
+mod harden;
+
+mod translate;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 
 pub use diagnostic::{Diagnostic, Label, Rule, Severity};
+pub use emit::{Hardening, NameMap, Naming, Target, TranslateOptions, Workarounds};
 pub use options::{Device, Extension, Extensions, Limits, Options, Spec, Stage, Version};
 pub use source::{Lines, Position, Span};
+pub use translate::{Translation, translate};
 pub use validate::{Checked, tokens, validate};

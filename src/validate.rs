@@ -27,6 +27,15 @@ impl Checked {
         self.tree.as_ref()
     }
 
+    /// The tree, for the passes that rewrite it.
+    ///
+    /// # Errors
+    ///
+    /// The diagnostics, if the shader is not valid.
+    pub fn into_tree(self) -> Result<Tree, Vec<Diagnostic>> {
+        self.tree.ok_or(self.diagnostics)
+    }
+
     /// Every independent error and warning, in the order of the text.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics

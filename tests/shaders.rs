@@ -16,7 +16,7 @@ mod common;
 
 use common::{all_shaders, stage_of};
 use essl::timing::{self, Finding, Secrets};
-use essl::{Diagnostic, Extension, Lines, Options, Rule, Spec};
+use essl::{Diagnostic, Extension, Lines, Options, Rule, Spec, Target, TranslateOptions};
 use pretty_assertions::assert_eq;
 use std::path::Path;
 
@@ -49,11 +49,12 @@ fn expectations(source: &str) -> Vec<Expectation<'_>> {
 
 fn diagnose(path: &Path, source: &str) -> Vec<Diagnostic> {
     let mut options = Options::new(stage_of(path));
-    let (mut with_timing, mut names) = (false, Vec::new());
+    let (mut with_timing, mut names, mut target) = (false, Vec::new(), None);
     for setting in source.lines().filter_map(|line| line.strip_prefix("// essl:")).flat_map(str::split_whitespace) {
         match setting.split_once('=').unwrap_or((setting, "")) {
             ("timing", "") => with_timing = true,
             ("secret", name) => names.push(name),
+            ("target", name) => target = Target::ALL.iter().copied().find(|target| target.name() == name),
             ("webgl1", "") => options.spec = Some(Spec::WebGl1),
             ("webgl2", "") => options.spec = Some(Spec::WebGl2),
             ("extensions", list) => {
@@ -68,6 +69,9 @@ fn diagnose(path: &Path, source: &str) -> Vec<Diagnostic> {
     if let Some(tree) = checked.valid().filter(|_| with_timing) {
         let secrets = if names.is_empty() { Secrets::all(tree) } else { Secrets::named(tree, names).unwrap() };
         diagnostics.extend(timing::check(tree, &secrets).iter().map(Finding::diagnostic));
+    }
+    if let Some((tree, target)) = checked.into_tree().ok().zip(target) {
+        diagnostics.extend(essl::translate(tree, &TranslateOptions::new(target)).err());
     }
     diagnostics
 }

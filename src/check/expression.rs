@@ -1,7 +1,7 @@
 //! Reads a run of postfix nodes into a typed expression, folding constants on the way.
 
 use super::Checker;
-use super::scope::{Symbol, precision_class};
+use super::scope::Symbol;
 use crate::diagnostic::Rule;
 use crate::preprocess::{Kind, Literal, Token};
 use crate::source::Span;
@@ -137,21 +137,9 @@ impl Checker<'_> {
         self.tree[id].ty == Type::Error
     }
 
-    /// An expression with what it inherits from its operands: span, precision, constancy and effects.
     #[inline(always)]
     pub(super) fn derive(&self, kind: ExprKind, ty: Type, span: Span) -> Expr {
-        let mut expr = Expr { kind, ty, span, precision: None, is_const: true, has_effects: false, depth: 0 };
-        self.tree.for_each_operand(kind, |operand| {
-            let operand = &self.tree[operand];
-            expr.span = expr.span.to(operand.span);
-            expr.precision = expr.precision.max(operand.precision);
-            expr.is_const &= operand.is_const;
-            expr.has_effects |= operand.has_effects;
-            expr.depth = expr.depth.max(operand.depth);
-        });
-        expr.depth = expr.depth.saturating_add(1);
-        expr.precision = expr.precision.filter(|_| precision_class(self.tree.element(ty)).is_some());
-        expr
+        self.tree.derive(kind, ty, span)
     }
 
     /// Adds an operator, a constructor or a call, as a constant if its value is known.

@@ -33,8 +33,8 @@ use crate::tree::{ExprId, Scalar, Stmt, Tree};
 
 pub fn check(syntax: &Syntax, names: Names, dialect: &Dialect, options: &Options, report: &mut Report) -> Tree {
     let scopes = scope::Scopes::new(names.len(), dialect.stage);
-    let mut tree = Tree::new(dialect.stage, dialect.spec, dialect.version, names, syntax.tokens.len());
-    (tree.extensions, tree.all_invariant) = (dialect.enabled(), dialect.all_invariant);
+    let mut tree = Tree::new(options, dialect.spec, dialect.version, names, syntax.tokens.len());
+    (tree.extensions, tree.all_invariant) = (dialect.ever_enabled(), dialect.all_invariant);
     let mut checker = Checker {
         syntax,
         dialect,

@@ -25,6 +25,8 @@ pub enum Command {
     Check(Check),
     /// Print a shader's dependency graph, with the paths of secrets marked
     Graph(Graph),
+    /// Harden shaders and write them for a driver
+    Translate(super::translate::Translate),
     /// Print a shader at one stage of its way through the front end
     Dump(Dump),
 }

@@ -7,6 +7,7 @@ mod graph;
 mod input;
 mod parallel;
 mod render;
+mod translate;
 
 use arguments::{Arguments, Command};
 use clap::Parser;
@@ -49,6 +50,7 @@ pub fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Check(arguments) => check::run(&arguments, &mut out),
         Command::Graph(arguments) => graph::run(&arguments, &mut out),
+        Command::Translate(arguments) => translate::run(&arguments, &mut out),
         Command::Dump(arguments) => dump::run(&arguments, &mut out),
     };
     let status = match result.and_then(|status| Ok(out.flush().map(|()| status)?)) {

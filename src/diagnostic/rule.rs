@@ -125,6 +125,8 @@ rules! {
     RestrictedIndex = "restricted-index",
     /// A loop that plainly never ends.
     InfiniteLoop = "infinite-loop",
+    /// A valid shader that the target of a translation cannot express.
+    Untranslatable = "untranslatable",
     /// A texel reaches the condition of `if`, `?:` or `switch`.
     TimingBranch = "timing-branch",
     /// A texel reaches the condition of a loop.

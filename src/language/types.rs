@@ -94,6 +94,22 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// Its keyword.
+    pub fn name(self) -> &'static str {
+        const VECTORS: [[&str; 4]; 4] = [
+            ["float", "vec2", "vec3", "vec4"],
+            ["int", "ivec2", "ivec3", "ivec4"],
+            ["uint", "uvec2", "uvec3", "uvec4"],
+            ["bool", "bvec2", "bvec3", "bvec4"],
+        ];
+        const MATRICES: [[&str; 3]; 3] =
+            [["mat2", "mat2x3", "mat2x4"], ["mat3x2", "mat3", "mat3x4"], ["mat4x2", "mat4x3", "mat4"]];
+        match (usize::from(self.columns), usize::from(self.rows)) {
+            (1, size) => VECTORS[self.scalar as usize][size - 1],
+            (columns, rows) => MATRICES[columns - 2][rows - 2],
+        }
+    }
+
     /// The number of components.
     pub fn components(self) -> usize {
         usize::from(self.columns * self.rows)
@@ -117,12 +133,7 @@ impl Shape {
 
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match (self.columns, self.rows) {
-            (1, 1) => f.write_str(["float", "int", "uint", "bool"][self.scalar as usize]),
-            (1, size) => write!(f, "{}vec{size}", self.scalar.prefix()),
-            (columns, rows) if columns == rows => write!(f, "mat{columns}"),
-            (columns, rows) => write!(f, "mat{columns}x{rows}"),
-        }
+        f.write_str(self.name())
     }
 }
 

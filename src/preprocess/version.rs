@@ -32,6 +32,11 @@ impl Dialect {
         self.changes.last().map_or(Extensions::NONE, |&(_, enabled)| enabled)
     }
 
+    /// Those that are enabled anywhere, even if a later line disables them.
+    pub fn ever_enabled(&self) -> Extensions {
+        self.changes.iter().flat_map(|(_, enabled)| enabled.iter()).collect()
+    }
+
     pub fn is_enabled_at(&self, extension: Extension, span: Span) -> bool {
         let before = self.changes.partition_point(|&(offset, _)| offset <= span.start);
         before > 0 && self.changes[before - 1].1.contains(extension)

@@ -4,6 +4,7 @@
 //! [`Visitor`]. The tree is no deeper than [`Limits`](crate::Limits) allow, so a pass may recurse.
 
 mod dump;
+mod edit;
 pub(crate) mod evaluate;
 mod node;
 mod symbol;
@@ -21,7 +22,7 @@ pub use symbol::{
 };
 pub use visit::{Child, Visitor, walk_expr, walk_stmt};
 
-use crate::options::{Extensions, Spec, Stage, Version};
+use crate::options::{Extensions, Options, Spec, Stage, Version};
 use slotmap::SlotMap;
 use std::collections::HashMap;
 use std::ops::{Index, IndexMut};
@@ -53,6 +54,8 @@ pub struct Tree {
     pub call_order: Vec<FunctionId>,
     /// Its structs and the types of its uniform blocks, each after those that it contains.
     pub structs: Arena<Struct>,
+    /// The context that it was checked in.
+    pub(crate) options: Options,
     pub(crate) variables: SlotMap<VariableId, Variable>,
     pub(crate) exprs: Arena<Expr>,
     pub(crate) arguments: Arena<ExprId>,
@@ -66,9 +69,9 @@ pub struct Tree {
 
 impl Tree {
     /// An empty tree with room for a shader of this many tokens.
-    pub(crate) fn new(stage: Stage, spec: Spec, version: Version, names: Names, tokens: usize) -> Self {
+    pub(crate) fn new(options: &Options, spec: Spec, version: Version, names: Names, tokens: usize) -> Self {
         Self {
-            stage,
+            stage: options.stage,
             spec,
             version,
             extensions: Extensions::NONE,
@@ -80,6 +83,7 @@ impl Tree {
             functions: Arena::with_capacity(tokens / 64),
             call_order: Vec::new(),
             structs: Arena::default(),
+            options: options.clone(),
             variables: SlotMap::with_capacity_and_key(tokens / 10),
             exprs: Arena::with_capacity(tokens * 3 / 5),
             arguments: Arena::with_capacity(tokens / 6),

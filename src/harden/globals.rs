@@ -1,0 +1,24 @@
+//! Gives each private global its first value: zero, or an initialiser that drivers allow only inside a function.
+
+use super::zero;
+use crate::emit::Hardening;
+use crate::tree::{Stmt, Storage, Tree};
+
+/// Adds to the statements that `main` starts with, in the order of the declarations.
+pub fn initialize(tree: &mut Tree, hardening: Hardening, prologue: &mut Vec<Stmt>) {
+    let mut globals = std::mem::take(&mut tree.globals);
+    // Its initialiser can have no effects.
+    globals.retain(|&id| tree[id].is_used || tree[id].storage != Storage::Global);
+    for &id in &globals {
+        match (tree[id].storage, tree[id].initializer) {
+            (Storage::Global, None) if hardening.zero_variables => zero::initialize(tree, id, prologue),
+            (_, Some(value)) if hardening.defer_global_initializers && tree.value(value).is_none() => {
+                tree[id].initializer = None;
+                let target = tree.add_reference(id);
+                prologue.push(tree.assignment(target, value));
+            }
+            _ => {}
+        }
+    }
+    tree.globals = globals;
+}

@@ -1,0 +1,63 @@
+//! Translation as one call: a tree in, hardened code for a driver out.
+
+use crate::diagnostic::{Diagnostic, Rule, Severity};
+use crate::emit::{Hardening, NameMap, Target, TranslateOptions, Workarounds, emit};
+use crate::harden::harden;
+use crate::options::Options;
+use crate::source::Span;
+
+use crate::tree::Tree;
+use crate::validate::validate;
+
+/// The outcome of [`translate`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Translation {
+    /// The shader, in ASCII.
+    pub code: String,
+    /// What the names of its interface have become.
+    pub names: NameMap,
+    /// Whether the rewrites were made. They always are for a driver. [`Target::WebGl`] leaves them to the context that
+    /// gets the code, which must harden it anyway, if they would make it invalid, as at the limit of depth.
+    pub is_hardened: bool,
+}
+
+/// Hardens a shader and writes it in the dialect of a target.
+///
+/// ```
+/// use essl::{Options, Stage, Target, TranslateOptions};
+///
+/// let source = "attribute vec4 corner; void main() { gl_Position = corner; }";
+/// let tree = essl::validate(source, &Options::new(Stage::Vertex)).into_tree().unwrap();
+/// let translation = essl::translate(tree, &TranslateOptions::new(Target::Glsl330)).unwrap();
+/// assert!(translation.code.starts_with("#version 330\nin vec4 _ucorner;"));
+/// assert_eq!(translation.names.get("corner"), Some("_ucorner"));
+/// ```
+///
+/// # Errors
+///
+/// If the target cannot express the shader.
+pub fn translate(tree: Tree, options: &TranslateOptions) -> Result<Translation, Diagnostic> {
+    if options.target != Target::WebGl {
+        return rewrite(tree, options);
+    }
+    let context = Options { spec: Some(tree.spec), ..tree.options.clone() };
+    let attempt = |tree, options| rewrite(tree, options).and_then(|translation| revalidate(translation, &context));
+    let plain = TranslateOptions { hardening: Hardening::NONE, workarounds: Workarounds::NONE, ..options.clone() };
+    attempt(tree.clone(), options).or_else(|_| Ok(Translation { is_hardened: false, ..attempt(tree, &plain)? }))
+}
+
+fn rewrite(mut tree: Tree, options: &TranslateOptions) -> Result<Translation, Diagnostic> {
+    harden(&mut tree, options)?;
+    emit(&tree, options).map(|(code, names)| Translation { code, names, is_hardened: true })
+}
+
+/// WebGL limits depth, size and the form of indices, so only the validator can say whether a rewrite fits.
+fn revalidate(translation: Translation, context: &Options) -> Result<Translation, Diagnostic> {
+    let checked = validate(&translation.code, context);
+    let Some(error) = checked.diagnostics().iter().find(|diagnostic| diagnostic.severity == Severity::Error) else {
+        return Ok(translation);
+    };
+    let message = format!("the translation would not be valid WebGL: {}", error.message);
+    Err(Diagnostic::new(Rule::Untranslatable, Span::default(), message))
+}
