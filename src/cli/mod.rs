@@ -9,6 +9,7 @@ mod link;
 mod parallel;
 mod reflect;
 mod render;
+mod translate;
 
 use arguments::{Arguments, Command};
 use clap::Parser;
@@ -53,6 +54,7 @@ pub fn main() -> ExitCode {
         Command::Graph(arguments) => graph::run(&arguments, &mut out),
         Command::Link(arguments) => link::run(&arguments, &mut out),
         Command::Reflect(arguments) => reflect::run(&arguments, &mut out),
+        Command::Translate(arguments) => translate::run(&arguments, &mut out),
         Command::Dump(arguments) => dump::run(&arguments, &mut out),
     };
     let status = match result.and_then(|status| Ok(out.flush().map(|()| status)?)) {

@@ -149,6 +149,8 @@ rules! {
     LinkBlockLimit = "link-block-limit",
     /// A member of a block whose name means another uniform in the other stage.
     LinkNameConflict = "link-name-conflict",
+    /// A valid shader that the target of a translation cannot express.
+    Untranslatable = "untranslatable",
     /// A texel reaches the condition of `if`, `?:` or `switch`.
     TimingBranch = "timing-branch",
     /// A texel reaches the condition of a loop.
