@@ -32,6 +32,8 @@ mod check;
 
 mod validate;
 
+mod info_log;
+
 pub mod graph;
 
 pub mod timing;
@@ -52,6 +54,7 @@ pub mod cli;
 
 pub use diagnostic::{Diagnostic, Label, Rule, Severity};
 pub use emit::{Hardening, NameMap, Naming, Target, TranslateOptions, Workarounds};
+pub use info_log::info_log;
 pub use options::{Device, Extension, Extensions, Limits, Options, Spec, Stage, Version};
 pub use source::{Lines, Position, Span};
 pub use translate::{Translation, translate};

@@ -2,7 +2,7 @@
 
 use essl::reflect::{Interface, Packing, check_packing};
 use essl::tree::{Interpolation, Precision, Sampling};
-use essl::{Device, Limits, Options, Rule, Stage};
+use essl::{Device, Limits, Naming, Options, Rule, Stage, TranslateOptions};
 use pretty_assertions::assert_eq;
 
 fn reflect(stage: Stage, source: &str) -> Interface {
@@ -126,6 +126,24 @@ fn blocks_follow_std140() {
         (block.size, block.instance.as_deref(), block.element_name(2)),
         (260, Some("scenes"), "Scene[2]".into())
     );
+}
+
+#[test]
+fn mapped_names_are_those_of_the_translation() {
+    let source = "#version 300 es
+        #extension GL_ANGLE_multi_draw : enable
+        struct Light { vec4 color; }; uniform Light lights[2]; uniform Scene { float fog; } scene;
+        void main() { gl_Position = lights[gl_DrawID].color * scene.fog; }";
+    let tree = essl::validate(source, &Options::new(Stage::Vertex)).into_tree().unwrap();
+    let interface = Interface::new(&tree);
+    let options = TranslateOptions { naming: Naming::hashed(|name| name.len() as u64), ..TranslateOptions::default() };
+    let leaves = interface.uniforms.iter().flat_map(|uniform| uniform.leaves()).chain(interface.blocks[0].leaves());
+    let names: Vec<_> = leaves.map(|leaf| leaf.mapped_name(&Naming::default())).collect();
+    assert_eq!(names, ["_ulights[0]._ucolor", "_ulights[1]._ucolor", "angle_DrawID", "_uScene._ufog"]);
+
+    let translation = essl::translate(tree, &options).unwrap();
+    assert_eq!(translation.names.get("lights"), Some(&*interface.uniforms[0].mapped_name(&options.naming)));
+    assert_eq!(translation.names.get("Scene"), Some(&*interface.blocks[0].mapped_name(&options.naming)));
 }
 
 #[test]

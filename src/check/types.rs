@@ -5,6 +5,7 @@ use super::qualifier::Qualifiers;
 use super::scope::{Symbol, precision_class};
 use crate::diagnostic::Rule;
 use crate::language::keyword::Qualifier as Word;
+use crate::options::Stage;
 use crate::preprocess::{Kind, Token};
 use crate::source::Span;
 use crate::syntax::{Declarator, Node, SizeId, Statement, StatementId, TokenId, TypeId};
@@ -74,6 +75,11 @@ impl Checker<'_> {
         let ty = if token.kind == Kind::Type && specifier.size.is_none() { token.ty() } else { Type::Error };
         match (qualifier.kind, ty) {
             (Kind::Qualifier(Word::Precision(precision)), Type::FLOAT | Type::INT | Type::Sampler(_)) => {
+                let is_optional = self.is_es100() && self.dialect.stage == Stage::Fragment;
+                if precision == Precision::High && is_optional && self.options.device.fragment_precision_high == 0 {
+                    self.error(Rule::InvalidQualifier, qualifier.span, "the device has no `highp` in fragment shaders")
+                        .help("choose a precision with `#ifdef GL_FRAGMENT_PRECISION_HIGH`");
+                }
                 self.scopes.set_precision(ty, precision)
             }
             (Kind::Qualifier(Word::Precision(_)), _) => {

@@ -3,6 +3,7 @@
 use super::arguments::{Reflect, ReflectFormat};
 use super::input::Shader;
 use super::{Failure, Status};
+use crate::Naming;
 use crate::reflect::{Block, Interface, Leaf, Variable};
 use crate::tree::{Interpolation, Precision, Sampling};
 use serde::Serialize;
@@ -26,6 +27,7 @@ struct Listing<'a> {
 #[derive(Serialize)]
 pub struct Entry<'a> {
     name: String,
+    mapped_name: String,
     #[serde(rename = "type")]
     gl_enum: u32,
     type_name: String,
@@ -61,6 +63,7 @@ struct Details {
 #[derive(Serialize)]
 struct BlockEntry<'a> {
     name: &'a str,
+    mapped_name: String,
     instance: Option<&'a str>,
     array_size: Option<u32>,
     size: u64,
@@ -89,6 +92,7 @@ impl<'a> Listing<'a> {
         let entries = |variables: &[Variable]| variables.iter().flat_map(Entry::all_of).collect();
         let block = |block: &'a Block| BlockEntry {
             name: &block.name,
+            mapped_name: block.mapped_name(&Naming::default()),
             instance: block.instance.as_deref(),
             array_size: block.array_size,
             size: block.size,
@@ -138,6 +142,7 @@ impl Entry<'_> {
     pub fn new(leaf: &Leaf) -> Self {
         Self {
             name: leaf.name.clone(),
+            mapped_name: leaf.mapped_name(&Naming::default()),
             gl_enum: leaf.ty.gl_enum(),
             type_name: leaf.ty.to_string(),
             size: leaf.size,
@@ -186,7 +191,7 @@ impl Entry<'_> {
         }
         let size = if self.name.ends_with(']') { format!("[{}]", self.size) } else { String::new() };
         let (ty, precision) = (format!("{}{size}", self.type_name), self.precision.unwrap_or_default().into());
-        vec![self.name.clone(), ty, precision, notes.join(", ")]
+        vec![self.name.clone(), ty, precision, self.mapped_name.clone(), notes.join(", ")]
     }
 }
 

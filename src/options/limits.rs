@@ -52,6 +52,8 @@ settings! {
         max_clip_distances as "MAX_CLIP_DISTANCES_WEBGL" = 8,
         max_cull_distances as "MAX_CULL_DISTANCES_WEBGL" = 8,
         max_combined_clip_and_cull_distances as "MAX_COMBINED_CLIP_AND_CULL_DISTANCES_WEBGL" = 16,
+        /// 0 if fragment shaders in GLSL ES 1.00 have no `highp`.
+        fragment_precision_high as "FRAGMENT_PRECISION_HIGH" = 1,
     }
 }
 

@@ -136,12 +136,15 @@ impl Preprocessor<'_> {
         let mut expanded = Vec::new();
         self.expand_line(line, false, &mut expanded);
         let Some((number, rest)) = self.evaluate(directive, &expanded, true) else { return };
+        let mut renumbering = super::version::Renumbering { end: end.start, line: number, file: None };
         if !rest.is_empty()
             && let Some((file, rest)) = self.evaluate(directive, rest, true)
         {
+            renumbering.file = Some(file);
             self.expect_end(directive, rest);
             self.numbering.file = file;
         }
+        self.dialect.renumberings.push(renumbering);
         self.check_line_overflow(end.start);
         self.numbering.shift += i64::from(number) - (self.line_number(end.start) + 1);
     }

@@ -63,7 +63,9 @@ impl Preprocessor<'_> {
     pub(super) fn predefine_macros(&mut self) {
         let fixed = [(LINE, 0), (FILE, 0), (VERSION, self.dialect.version.number()), (GL_ES, 1), (PRECISION_HIGH, 1)];
         let extensions = self.dialect.available.iter().map(|extension| (Name::of_extension(extension), 1));
-        for (name, value) in fixed.into_iter().chain(extensions) {
+        let has_high = self.options.device.fragment_precision_high != 0 || self.dialect.version.number() >= 300;
+        for (name, value) in fixed.into_iter().filter(|&(name, _)| has_high || name != PRECISION_HIGH).chain(extensions)
+        {
             let body =
                 self.macros.tokens.extend([Token { kind: Kind::Literal(Literal::Int), value, span: Span::default() }]);
             self.macros.insert(name, None, body, None);

@@ -18,13 +18,31 @@ pub struct Dialect {
     changes: Vec<(u32, Extensions)>,
     /// Whether there is a `#pragma STDGL invariant(all)`.
     pub all_invariant: bool,
+    /// The `#line` directives that were obeyed.
+    pub renumberings: Vec<Renumbering>,
+}
+
+/// `#line line file`, whose own line ends at the offset `end`.
+#[derive(Clone, Copy, Debug)]
+pub struct Renumbering {
+    pub end: u32,
+    pub line: i32,
+    pub file: Option<i32>,
 }
 
 impl Dialect {
     pub(super) fn new(options: &Options, version: Version) -> Self {
         let spec = options.spec.unwrap_or(if version == Version::Es300 { Spec::WebGl2 } else { Spec::WebGl1 });
         let available = options.extensions.iter().filter(|extension| extension.exists_in(spec, version)).collect();
-        Self { stage: options.stage, spec, version, available, changes: Vec::new(), all_invariant: false }
+        Self {
+            stage: options.stage,
+            spec,
+            version,
+            available,
+            changes: Vec::new(),
+            all_invariant: false,
+            renumberings: Vec::new(),
+        }
     }
 
     /// The extensions in force at the end of the text read so far.

@@ -1,6 +1,7 @@
 //! Variables as the GL API lists them: a struct is taken apart, and an array of anything else stays whole.
 
 use super::{Block, Declaration, Std140, Type, std140};
+use crate::emit::Naming;
 use crate::tree::Precision;
 use std::fmt::Write;
 
@@ -18,6 +19,13 @@ pub struct Leaf {
     pub precision: Option<Precision>,
     /// Its place, if it is in a block.
     pub layout: Option<Std140>,
+}
+
+impl Leaf {
+    /// Its name in a translation. Give the naming through [`Naming::for_target`] if the target keeps names.
+    pub fn mapped_name(&self, naming: &Naming) -> String {
+        naming.map(&self.name)
+    }
 }
 
 /// The leaves of a variable or a block, in order. Each is made when it is asked for.

@@ -28,6 +28,7 @@ pub use std140::Std140;
 pub use types::{Declaration, Struct, Type};
 
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::emit::Naming;
 use crate::options::{Limits, Stage, Version};
 use crate::source::Span;
 use crate::tree::{BuiltinVariable, Interpolation, Sampling, Storage, Tree, UniformBlock, VariableId};
@@ -197,6 +198,11 @@ impl Block {
             active: block.variables.iter().any(|&id| activity.contains(id)),
             span: definition.span,
         }
+    }
+
+    /// Its name in a translation. Give the naming through [`Naming::for_target`] if the target keeps names.
+    pub fn mapped_name(&self, naming: &Naming) -> String {
+        naming.map(&self.name)
     }
 
     /// The number of bindings that it takes.

@@ -1,6 +1,7 @@
 //! Types that need no tree, and their names in the GL API.
 
 use super::std140;
+use crate::emit::Naming;
 use crate::source::Span;
 use crate::tree::{self, Dimension, Precision, Sampler, ScalarType, Shape, StructId, Tree};
 use std::fmt;
@@ -69,6 +70,11 @@ impl Counts {
 }
 
 impl Declaration {
+    /// Its name in a translation. Give the naming through [`Naming::for_target`] if the target keeps names.
+    pub fn mapped_name(&self, naming: &Naming) -> String {
+        naming.map(&self.name)
+    }
+
     /// The length of an array, or else 1.
     pub fn length(&self) -> u32 {
         self.array_size.unwrap_or(1)
