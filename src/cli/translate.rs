@@ -82,7 +82,14 @@ fn translate(
     let shader = Shader::read(path, &arguments.context, context).map_err(Refusal::File)?;
     let refuse = |errors: &[_]| Refusal::Shader(Renderer::human(&std::io::stderr()).render(&shader, false, errors));
     let tree = crate::validate(&shader.text, &shader.options).into_tree().map_err(|errors| refuse(&errors))?;
-    crate::translate(tree, options).map(|translation| translation.code).map_err(|error| refuse(&[error]))
+    let translation = crate::translate(tree, options).map_err(|error| refuse(&[error]))?;
+    Ok(match translation.is_hardened {
+        true => translation.code,
+        false => {
+            translation.code
+                + "// Not hardened: the rewrites would not be valid WebGL. The context that runs it hardens it.\n"
+        }
+    })
 }
 
 /// Makes the folder, and refuses before anything is written if a result would replace a source or another result.
