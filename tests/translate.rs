@@ -98,21 +98,18 @@ fn every_shader_goes_to_every_target_in_ascii() {
 #[test]
 fn webgl_output_is_valid_and_can_be_translated_again() {
     let (options, shaders) = (TranslateOptions::new(Target::WebGl), valid_shaders());
-    let mut hardened = 0;
     for (stage, source) in &shaders {
         let once = translate(*stage, source, &options);
         tree(*stage, &translate(*stage, &once.code, &options).code);
-        hardened += usize::from(once.is_hardened);
+        assert!(once.is_hardened, "{source}");
     }
-    // One is as deep as WebGL allows.
-    assert_eq!(hardened, shaders.len() - 1);
 }
 
 #[test]
 fn the_deepest_shader_is_hardened_for_a_driver_and_stays_valid_for_webgl() {
     let nested = format!("{}0{}", "a[".repeat(250), "]".repeat(250));
     let blocks = format!("{}x = 1.0;{}", "{ float x; ".repeat(245), "}".repeat(245));
-    let source = format!("uniform int a[2]; void main() {{ gl_PointSize = float({nested}); {blocks} }}");
+    let source = format!("uniform lowp int a[2]; void main() {{ gl_PointSize = float({nested}); {blocks} }}");
     let work = move || {
         assert_eq!(code(Target::Essl, Stage::Vertex, &source).matches("clamp").count(), 249);
         let for_webgl = translate(Stage::Vertex, &source, &TranslateOptions::new(Target::WebGl));
@@ -125,14 +122,17 @@ fn the_deepest_shader_is_hardened_for_a_driver_and_stays_valid_for_webgl() {
 #[test]
 fn each_switch_changes_some_shader() {
     let shaders = valid_shaders();
+    let mut plain = TranslateOptions::default();
+    // Guarding a fetch rewrites its offset too.
+    plain.hardening.guard_texel_fetch = false;
     let matters = |options: &TranslateOptions| {
         let differs = |(stage, source): &(Stage, String)| {
-            translate(*stage, source, options).code != code(Target::Essl, *stage, source)
+            translate(*stage, source, options).code != translate(*stage, source, &plain).code
         };
         shaders.iter().any(differs)
     };
     for position in 0.. {
-        let mut options = TranslateOptions::default();
+        let mut options = plain.clone();
         let switch = options.hardening.entries().chain(options.workarounds.entries()).nth(position);
         let Some((name, is_on)) = switch else { break };
         *is_on = !*is_on;

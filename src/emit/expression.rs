@@ -20,7 +20,14 @@ fn tightness(kind: ExprKind) -> u8 {
     }
 }
 
-impl Emitter<'_> {
+/// A call that is written up to its opening parenthesis.
+#[derive(Clone, Copy)]
+pub struct OpenCall {
+    arguments: List<ExprId>,
+    decisive: Option<ExprId>,
+}
+
+impl<'a> Emitter<'a> {
     /// Writes an expression in a place that takes only what binds at least as tightly as `least`.
     pub(super) fn expr(&mut self, id: ExprId, least: u8) {
         let expr = &self.tree[id];
@@ -55,18 +62,7 @@ impl Emitter<'_> {
             ExprKind::Field(base, field) => self.field(base, field),
             ExprKind::Swizzle(base, swizzle) => self.swizzle(base, swizzle),
             ExprKind::Length(base) => self.step("", base, ".length()"),
-            ExprKind::Construct(arguments) => {
-                self.whole_type(expr.ty, None);
-                self.arguments(arguments, matches!(self.tree.element(expr.ty), Type::Basic(_)));
-            }
-            ExprKind::Call(function, arguments) => {
-                self.name(self.symbols.functions[function.index()]);
-                self.arguments(arguments, false);
-            }
-            ExprKind::Builtin(function, arguments) => {
-                self.builtin_function_name(function, arguments);
-                self.arguments(arguments, function.is_math());
-            }
+            ExprKind::Construct(_) | ExprKind::Call(..) | ExprKind::Builtin(..) => self.calls(expr),
         }
     }
 
@@ -182,12 +178,55 @@ impl Emitter<'_> {
         swizzle.indices().iter().for_each(|&index| self.out.push(['x', 'y', 'z', 'w'][usize::from(index)]));
     }
 
-    fn arguments(&mut self, arguments: List<ExprId>, decide_precision: bool) {
-        let arguments = &self.tree[arguments];
-        let decisive = if decide_precision { self.decisive_constant(arguments) } else { None };
+    /// Writes a call, and any that are first arguments within it, in a loop: clamping nests three for each index.
+    fn calls(&mut self, outermost: &Expr) {
+        let (known, mut is_innermost) = (self.open_calls.len(), true);
+        let mut call = self.open_call(outermost);
+        while let Some(inner) = self.call_in_first_place(call) {
+            self.open_calls.push(call);
+            call = self.open_call(inner);
+        }
+        loop {
+            for position in usize::from(!is_innermost)..call.arguments.len() {
+                if position > 0 {
+                    self.put(", ");
+                }
+                self.operand(self.tree[call.arguments][position], ASSIGNMENT, call.decisive);
+            }
+            self.out.push(')');
+            if self.open_calls.len() == known {
+                return;
+            }
+            (call, is_innermost) = (self.open_calls.swap_remove(self.open_calls.len() - 1), false);
+        }
+    }
+
+    fn call_in_first_place(&self, call: OpenCall) -> Option<&'a Expr> {
+        let first = &self.tree[*self.tree[call.arguments].first()?];
+        matches!(first.kind, ExprKind::Construct(_) | ExprKind::Call(..) | ExprKind::Builtin(..)).then_some(first)
+    }
+
+    fn open_call(&mut self, call: &Expr) -> OpenCall {
+        let (arguments, decide_precision) = match call.kind {
+            ExprKind::Construct(arguments) => {
+                self.whole_type(call.ty, None);
+                (arguments, matches!(self.tree.element(call.ty), Type::Basic(_)))
+            }
+            ExprKind::Call(function, arguments) => {
+                self.name(self.symbols.functions[function.index()]);
+                (arguments, false)
+            }
+            ExprKind::Builtin(function, arguments) => {
+                self.builtin_function_name(function, arguments);
+                (arguments, function.is_math())
+            }
+            _ => unreachable!("nothing else has arguments"),
+        };
         self.out.push('(');
-        self.separated(arguments, |emitter, &argument| emitter.operand(argument, ASSIGNMENT, decisive));
-        self.out.push(')');
+        OpenCall {
+            arguments,
+            decisive: decide_precision.then(|| self.decisive_constant(&self.tree[arguments])).flatten(),
+        }
     }
 }
 
