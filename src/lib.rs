@@ -35,6 +35,9 @@ mod validate;
 mod info_log;
 
 pub mod graph;
+pub mod ssa;
+
+pub mod flow;
 
 pub mod timing;
 

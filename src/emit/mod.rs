@@ -40,6 +40,7 @@ pub fn emit(tree: &Tree, options: &TranslateOptions) -> Result<(String, NameMap)
         constants: constant::Pool::default(),
         emulated: emulate::Emulated::default(),
         extensions: Vec::new(),
+        open_calls: Vec::new(),
     };
     let names = emitter.name_interface()?;
     emitter.globals()?;
@@ -59,6 +60,7 @@ struct Emitter<'a> {
     emulated: emulate::Emulated,
     /// The extensions of desktop GLSL that the text so far needs.
     extensions: Vec<&'static str>,
+    open_calls: Vec<expression::OpenCall>,
 }
 
 impl Emitter<'_> {
