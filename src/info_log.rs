@@ -3,7 +3,7 @@
 use crate::diagnostic::{Diagnostic, Report};
 use crate::options::Options;
 use crate::preprocess::preprocess;
-use crate::source::Lines;
+use crate::source::{Lines, Span};
 use std::fmt::Write;
 
 /// More would not be one token.
@@ -29,7 +29,9 @@ pub fn info_log(strings: &[&str], options: &Options, diagnostics: &[Diagnostic])
     let source = strings.concat();
     let lines = Lines::new(&source);
     let numbering = numbering(strings, &source, options, &lines);
-    for Diagnostic { severity, span, message, help, .. } in diagnostics {
+    // A page shows the line of the first error, so one about the whole shader comes last.
+    let (general, placed): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|found| found.span == Span::default());
+    for Diagnostic { severity, span, message, help, .. } in placed.into_iter().chain(general) {
         let (_, file, shift) = numbering[numbering.partition_point(|&(offset, ..)| offset <= span.start) - 1];
         let line = lines.line(span.start) as i64 + shift;
         let is_quotable = |text: &&str| text.len() <= LONGEST_QUOTE && !text.contains(['\n', '\r', '\'']);

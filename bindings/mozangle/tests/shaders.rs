@@ -42,6 +42,7 @@ fn the_log_numbers_lines_as_the_shader_asks() {
         log.lines().map(|line| line.split(" : ").next().unwrap()).collect::<Vec<_>>().join(", ")
     };
     assert_eq!(places(&["void main() {\r\n a;\r\n}"]), "ERROR: 0:2: 'a'");
+    assert_eq!(places(&["\nint i = a;"]), "ERROR: 0:2: 'a', ERROR: 0:1: ''");
     assert_eq!(
         places(&["#define N 7\nvoid main() { a;\n#line N 3\n\nb;\n#if 0\n#line 90\n#endif\nc;\n#line 1\nd; }"]),
         "ERROR: 0:2: 'a', ERROR: 3:8: 'b', ERROR: 3:12: 'c', ERROR: 3:1: 'd'"
