@@ -11,7 +11,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 /// The outcome of [`validate`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Checked {
     diagnostics: Vec<Diagnostic>,
     tree: Option<Tree>,
@@ -26,6 +26,15 @@ impl Checked {
     /// The tree, which later passes take. Only a valid shader has one.
     pub fn valid(&self) -> Option<&Tree> {
         self.tree.as_ref()
+    }
+
+    /// The tree, for the passes that rewrite it.
+    ///
+    /// # Errors
+    ///
+    /// The diagnostics, if the shader is not valid.
+    pub fn into_tree(self) -> Result<Tree, Vec<Diagnostic>> {
+        self.tree.ok_or(self.diagnostics)
     }
 
     /// Every independent error and warning, in the order of the text.

@@ -18,7 +18,7 @@ use common::{all_shaders, stage_of};
 use essl::flow::Analysis;
 use essl::ssa::Budget;
 use essl::timing::{self, Finding, Secrets};
-use essl::{Diagnostic, Extension, Lines, Options, Rule, Spec};
+use essl::{Diagnostic, Extension, Lines, Options, Rule, Spec, Target, TranslateOptions};
 use pretty_assertions::assert_eq;
 use std::path::Path;
 
@@ -51,12 +51,13 @@ fn expectations(source: &str) -> Vec<Expectation<'_>> {
 
 fn diagnose(path: &Path, source: &str) -> Vec<Diagnostic> {
     let mut options = Options::new(stage_of(path));
-    let (mut with_timing, mut names, mut lints) = (false, Vec::new(), Vec::new());
+    let (mut with_timing, mut names, mut lints, mut target) = (false, Vec::new(), Vec::new(), None);
     for setting in source.lines().filter_map(|line| line.strip_prefix("// essl:")).flat_map(str::split_whitespace) {
         match setting.split_once('=').unwrap_or((setting, "")) {
             ("timing", "") => with_timing = true,
             ("lint", rule) => lints.push(rule),
             ("secret", name) => names.push(name),
+            ("target", name) => target = Target::ALL.iter().copied().find(|target| target.name() == name),
             ("webgl1", "") => options.spec = Some(Spec::WebGl1),
             ("webgl2", "") => options.spec = Some(Spec::WebGl2),
             ("extensions", list) => {
@@ -75,6 +76,9 @@ fn diagnose(path: &Path, source: &str) -> Vec<Diagnostic> {
     if let Some(tree) = checked.valid() {
         let mut analysis = Analysis::new(tree, Budget::default());
         diagnostics.extend(essl::lint::check(&mut analysis, |lint| lints.contains(&lint.rule.name())));
+    }
+    if let Some((tree, target)) = checked.into_tree().ok().zip(target) {
+        diagnostics.extend(essl::translate(tree, &TranslateOptions::new(target)).err());
     }
     diagnostics
 }

@@ -36,8 +36,8 @@ pub fn check(syntax: &Syntax, names: Names, dialect: &Dialect, options: &Options
     if dialect.is_library {
         scopes.assume_precisions();
     }
-    let mut tree = Tree::new(dialect.stage, dialect.spec, dialect.version, names, syntax.tokens.len());
-    (tree.extensions, tree.all_invariant) = (dialect.enabled(), dialect.all_invariant);
+    let mut tree = Tree::new(options, dialect.spec, dialect.version, names, syntax.tokens.len());
+    (tree.extensions, tree.all_invariant) = (dialect.ever_enabled(), dialect.all_invariant);
     tree.remarks.late_extensions.clone_from(&dialect.late_extensions);
     tree.is_library = dialect.is_library;
     let mut checker = Checker {

@@ -54,10 +54,13 @@ impl<'a, 'b> Shader<'a, 'b> {
 
     /// Errors go to standard error here, because standard output is for another format.
     pub fn reject(&self, diagnostics: &[Diagnostic]) -> Result<Status, Failure> {
-        let environment = self.session.environment;
-        let render = |diagnostic| render::human(&self.build.locate(diagnostic), environment.color_errors);
-        environment.tell(&diagnostics.iter().map(render).collect::<String>());
+        self.session.environment.tell(&self.render(diagnostics));
         Ok(Status::Errors)
+    }
+
+    pub fn render(&self, diagnostics: &[Diagnostic]) -> String {
+        let color = self.session.environment.color_errors;
+        diagnostics.iter().map(|diagnostic| render::human(&self.build.locate(diagnostic), color)).collect()
     }
 
     /// Where a span starts, and the name of its file if that is not the shader's own.

@@ -15,6 +15,7 @@ mod native;
 mod parallel;
 mod reflect;
 mod report;
+mod translate;
 
 #[cfg(not(target_family = "wasm"))]
 pub use native::main;
@@ -100,6 +101,7 @@ fn execute(command: &Command, environment: &Environment, mut out: &mut dyn Write
         Command::Graph(arguments) => graph::run(arguments, environment, &mut out),
         Command::Link(arguments) => link::run(arguments, environment, &mut out),
         Command::Reflect(arguments) => reflect::run(arguments, environment, &mut out),
+        Command::Translate(arguments) => translate::run(arguments, environment, &mut out),
         Command::Dump(arguments) => dump::run(arguments, environment, &mut out),
         Command::Explain { rule } => explain::run(rule.as_deref(), &mut out),
         Command::Init(arguments) => init::run(arguments, environment, &mut out),

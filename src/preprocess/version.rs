@@ -26,6 +26,16 @@ pub struct Dialect {
     pub can_add_extension: bool,
     /// Whether the text is meant to be included in a shader that supplies what it lacks.
     pub is_library: bool,
+    /// The `#line` directives that were obeyed.
+    pub renumberings: Vec<Renumbering>,
+}
+
+/// `#line line file`, whose own line ends at the offset `end`.
+#[derive(Clone, Copy, Debug)]
+pub struct Renumbering {
+    pub end: u32,
+    pub line: i32,
+    pub file: Option<i32>,
 }
 
 impl Dialect {
@@ -38,6 +48,7 @@ impl Dialect {
             version,
             available,
             changes: Vec::new(),
+            renumberings: Vec::new(),
             late_extensions: Vec::new(),
             all_invariant: false,
             version_line: None,
@@ -54,6 +65,11 @@ impl Dialect {
     /// The extensions in force at the end of the text read so far.
     pub fn enabled(&self) -> Extensions {
         self.changes.last().map_or(Extensions::NONE, |&(_, enabled)| enabled)
+    }
+
+    /// Those that are enabled anywhere, even if a later line disables them.
+    pub fn ever_enabled(&self) -> Extensions {
+        self.changes.iter().flat_map(|(_, enabled)| enabled.iter()).collect()
     }
 
     pub fn is_enabled_at(&self, extension: Extension, span: Span) -> bool {
