@@ -269,7 +269,7 @@ fn long_chains_that_need_no_limit_fit_a_small_stack() {
         ("macros", shader(&format!("#define M0 x\n{macros}"), &format!("x = M{FAR};"))),
         ("swizzles", shader("", &format!("color{};", ".wzyx".repeat(FAR)))),
         ("comments", shader(&"// a line\n/* a block */".repeat(FAR), "")),
-        ("continued lines", shader(&"\\\n".repeat(FAR), "")),
+        ("continued lines", shader(&" \\\n".repeat(FAR), "")),
         ("copies", shader("", &format!("float v0 = x; {copies} x = v{FAR};"))),
     ] {
         assert_eq!(on_small_stack(name, &source).diagnostics(), [], "{name}");

@@ -42,6 +42,12 @@ pub fn preprocess(source: &str, options: &Options, report: &mut Report) -> Prepr
             .warning(Rule::ContinuedComment, span, "this backslash makes the next line part of the comment")
             .help("if you see no backslash, the file is probably in Shift JIS: save it as UTF-8");
     }
+    // As at a NUL, the text that Chromium leaves unread would run unchecked elsewhere.
+    if let Some(span) = splices.backslash_after_continuation(readable) {
+        report
+            .error(Rule::InvalidCharacter, span, "Chromium stops reading at a backslash that starts a continued line")
+            .help("put a space before it");
+    }
     let mut preprocessor = Preprocessor {
         source,
         text: &text,

@@ -37,6 +37,13 @@ impl Splices {
         joined + before.checked_sub(1).map_or(0, |last| self.removed[last].1)
     }
 
+    /// The first backslash that directly follows a continuation, unless it leads to nothing but blanks.
+    pub fn backslash_after_continuation(&self, source: &str) -> Option<Span> {
+        let mut ends = self.removed.iter().map(|&(at, removed)| (at + removed) as usize);
+        let at = ends.find(|&at| source[at..].starts_with('\\'))?;
+        source[at..].bytes().any(|byte| byte != b'\\' && !byte.is_ascii_whitespace()).then(|| Span::new(at..at + 1))
+    }
+
     /// The backslashes that make a `//` comment take in a line of code.
     pub fn in_comments(&self, joined: &str) -> impl Iterator<Item = Span> {
         let (mut scanned, mut in_comment, mut removed_before) = (0, false, 0);

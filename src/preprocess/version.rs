@@ -100,6 +100,13 @@ impl Preprocessor<'_> {
             self.report
                 .error(Rule::InvalidVersion, span, "`#version 300 es` must be on the first line")
                 .help("in a JavaScript template, start it right after the backtick");
+        } else if self.dialect.version == Version::Es300
+            && let [b'\r', b'\n', b'\\', b'\r' | b'\n', ..] | [_, b'\\', b'\r' | b'\n', ..] =
+                self.source.as_bytes()[end.start as usize..]
+        {
+            self.report
+                .error(Rule::InvalidVersion, span, "Chromium counts this as line 2, because line 2 is only a backslash")
+                .help("remove the backslash");
         }
     }
 
