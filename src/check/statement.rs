@@ -10,6 +10,16 @@ use crate::source::Span;
 use crate::syntax::{Expression, Statement, StatementId};
 use crate::tree::{ExprId, FunctionId, List, Stmt, StmtKind, Type, VariableId};
 
+/// A chain of `else if` with more arms than this is long. A shorter one stays whole, for the passes that read it.
+const LONG_CHAIN: usize = 64;
+
+#[derive(Clone, Copy)]
+struct Arm {
+    condition: Expression,
+    then: StatementId,
+    otherwise: Option<StatementId>,
+}
+
 /// What is known about the place in the current function.
 #[derive(Default)]
 pub struct Body {
@@ -18,6 +28,8 @@ pub struct Body {
     pub loop_indices: Vec<VariableId>,
     /// Statements around this place, as written.
     nesting: u32,
+    /// The same as Chromium counts them around a loop or a `switch`, where an `if` and its branch are two.
+    levels: u32,
     /// Nodes above this place in Chromium's tree, less the root. It is these that `expression_depth` counts.
     pub ancestors: u32,
     /// Whether a constant condition turns this code off, and if so whether it has been found too deep.
@@ -62,7 +74,9 @@ impl Checker<'_> {
 
     pub(super) fn scoped(&mut self, id: StatementId, levels: u32) -> List<Stmt> {
         self.scopes.open();
+        self.body.levels += 1;
         let statements = self.nested(id, levels);
+        self.body.levels -= 1;
         self.scopes.close();
         statements
     }
@@ -103,19 +117,24 @@ impl Checker<'_> {
 
     fn compound(&mut self, id: StatementId, span: Span) {
         let limit = self.options.limits.statement_depth;
-        if self.body.nesting >= limit {
+        let (depth, levels) = match self.syntax.statements[id] {
+            Statement::Block(..) => (self.body.nesting, 0),
+            Statement::If(..) => (self.body.nesting, 1),
+            _ => (self.body.levels, 1),
+        };
+        if depth >= limit {
             self.report.limit(span, "statements are nested too deeply", "statement_depth", limit);
             return;
         }
         self.check_depth(0, span);
-        self.body.nesting += 1;
+        (self.body.nesting, self.body.levels) = (self.body.nesting + 1, self.body.levels + levels);
         let kind = match self.syntax.statements[id] {
-            Statement::If(_, condition, then, otherwise) => self.if_statement(condition, then, otherwise),
+            Statement::If(_, condition, then, otherwise) => self.if_statement(Arm { condition, then, otherwise }),
             Statement::Loop(head, body) => self.loop_statement(&self.syntax.loops[head], body),
             Statement::Switch(_, selector, body) => self.switch_statement(selector, body),
             _ => StmtKind::Block(self.scoped(id, 1)),
         };
-        self.body.nesting -= 1;
+        (self.body.nesting, self.body.levels) = (self.body.nesting - 1, self.body.levels - levels);
         self.add_statement(kind, span);
     }
 
@@ -148,13 +167,32 @@ impl Checker<'_> {
         self.add_statement(StmtKind::Expr(id), self.tree[id].span);
     }
 
-    fn if_statement(&mut self, condition: Expression, then: StatementId, otherwise: Option<StatementId>) -> StmtKind {
-        let condition = self.full_expression(condition, 1);
-        self.expect_type(condition, Type::BOOL);
-        let known = self.known_condition(condition);
-        let then = self.branch(then, known);
-        let otherwise = otherwise.map_or(List::EMPTY, |otherwise| self.branch(otherwise, known.map(|taken| !taken)));
-        StmtKind::If(condition, then, otherwise)
+    /// Constant conditions add no depth in Chromium, so a long chain of `else if` sheds the arms that they turn off.
+    fn if_statement(&mut self, mut arm: Arm) -> StmtKind {
+        let is_long = std::iter::successors(Some(arm), |&arm| self.next_arm(arm)).nth(LONG_CHAIN).is_some();
+        let (levels, mut chosen) = (self.body.levels, None);
+        let last = loop {
+            let condition = self.full_expression(arm.condition, 1);
+            self.expect_type(condition, Type::BOOL);
+            let known = self.known_condition(condition);
+            let then = self.branch(arm.then, if chosen.is_some() { Some(false) } else { known });
+            match self.next_arm(arm).filter(|_| is_long && (known.is_some() || chosen.is_some())) {
+                Some(next) => (arm, self.body.levels) = (next, self.body.levels + 2),
+                None => {
+                    let taken = if chosen.is_some() { Some(false) } else { known.map(|taken| !taken) };
+                    let otherwise = arm.otherwise.map_or(List::EMPTY, |otherwise| self.branch(otherwise, taken));
+                    break StmtKind::If(condition, then, otherwise);
+                }
+            }
+            chosen = chosen.or((known == Some(true)).then_some(StmtKind::If(condition, then, List::EMPTY)));
+        };
+        self.body.levels = levels;
+        chosen.unwrap_or(last)
+    }
+
+    fn next_arm(&self, arm: Arm) -> Option<Arm> {
+        let Statement::If(_, condition, then, otherwise) = self.syntax.statements[arm.otherwise?] else { return None };
+        Some(Arm { condition, then, otherwise })
     }
 
     /// Chromium drops a branch that a constant turns off before it measures depth. Here it is kept if it can be.
