@@ -2,6 +2,7 @@
 
 use super::Checker;
 use super::scope::Symbol;
+use super::types::{Size, Specified};
 use crate::diagnostic::Rule;
 use crate::language::signature_key;
 use crate::preprocess::Token;
@@ -25,6 +26,8 @@ pub struct Functions {
     /// The overloads that a later one has displaced from the scope.
     earlier: HashMap<(Name, Vec<Type>), FunctionId>,
     prototyped: HashSet<FunctionId>,
+    /// The brackets after each result that has them, which its type does not show for `void[2]` or `float[]`.
+    result_sizes: HashMap<FunctionId, Size>,
     /// Each call: the caller, the callee and the place.
     pub calls: Vec<(FunctionId, FunctionId, Span)>,
 }
@@ -54,8 +57,8 @@ impl Checker<'_> {
             self.error(Rule::InvalidFunction, name.span, "a function cannot be declared inside another");
             return;
         }
-        let declared = self.signature(prototype);
-        let id = self.declare_function(name, declared.clone());
+        let (declared, result_size) = self.signature(prototype, body.is_some());
+        let id = self.declare_function(name, declared.clone(), result_size);
         match body {
             None if self.is_es100() && !self.functions.prototyped.insert(id) => {
                 self.error(Rule::InvalidFunction, name.span, "GLSL ES 1.00 allows only one prototype of a function");
@@ -73,21 +76,12 @@ impl Checker<'_> {
         }
     }
 
-    fn signature(&mut self, prototype: Prototype) -> Function {
+    fn signature(&mut self, prototype: Prototype, has_body: bool) -> (Function, Option<Size>) {
         let name = self.token(prototype.name);
         let qualifiers = self.qualifiers(self.syntax.types[prototype.result].qualifiers, false);
         self.forbid_qualifier(qualifiers.beyond_precision(), "a function's result");
         let specified = self.specified_type(prototype.result, &qualifiers);
-        let mut result = self.sized_type(specified.element, specified.size, specified.span);
-        if self.tree.has_sampler(result) {
-            self.error(Rule::InvalidType, specified.span, "a function cannot return a sampler");
-        } else if self.tree.has_array(result) {
-            self.require_es300(specified.span, "returning an array");
-        }
-        // Chromium takes an array of `void` for `void`.
-        if self.tree.element(result) == Type::Void {
-            result = Type::Void;
-        }
+        let result = self.result_type(specified, has_body);
         let first = self.tree.parameters.next_id();
         for &parameter in &self.syntax.parameters[prototype.parameters] {
             if let Some(variable) = self.parameter(parameter, prototype.parameters.len() == 1) {
@@ -96,7 +90,24 @@ impl Checker<'_> {
             }
         }
         let parameters = self.tree.parameters.since(first);
-        Function { name: name.name(), result, precision: specified.precision, parameters, body: None, span: name.span }
+        let Specified { precision, size, .. } = specified;
+        (Function { name: name.name(), result, precision, parameters, body: None, span: name.span }, size)
+    }
+
+    /// Chromium takes an array of `void` for `void`, and misses a size only when a `return` has to match it.
+    fn result_type(&mut self, specified: Specified, has_body: bool) -> Type {
+        let Specified { element, mut size, span, .. } = specified;
+        if size == Some(Size::Open) && (element == Type::Void || !has_body) {
+            self.report.warning(Rule::InvalidArray, span, "this array needs a size, though Chromium accepts it");
+            size = Some(Size::Fixed(1));
+        }
+        let result = self.sized_type(element, size, span);
+        if self.tree.has_sampler(result) {
+            self.error(Rule::InvalidType, span, "a function cannot return a sampler");
+        } else if self.tree.has_array(result) {
+            self.require_es300(span, "returning an array");
+        }
+        if element == Type::Void { element } else { result }
     }
 
     /// `None` for the `void` in `f(void)`.
@@ -133,7 +144,7 @@ impl Checker<'_> {
         ))
     }
 
-    fn declare_function(&mut self, name: Token, declared: Function) -> FunctionId {
+    fn declare_function(&mut self, name: Token, declared: Function, result_size: Option<Size>) -> FunctionId {
         self.check_not_reserved(name);
         self.check_not_builtin(name, declared.parameters);
         if name.name() == Name::MAIN && (declared.result != Type::Void || !declared.parameters.is_empty()) {
@@ -142,7 +153,8 @@ impl Checker<'_> {
         if let Some(id) = self.find_function(name.name(), |tree| parameter_types(tree, declared.parameters)) {
             let directions =
                 |function: &Function| self.tree[function.parameters].iter().map(|&id| self.tree[id].storage);
-            let differs = match declared.result == self.tree[id].result {
+            let first_result = (self.tree[id].result, self.functions.result_sizes.get(&id).copied());
+            let differs = match (declared.result, result_size) == first_result {
                 true => {
                     (!directions(&declared).eq(directions(&self.tree[id]))).then_some("qualifiers on its parameters")
                 }
@@ -157,6 +169,7 @@ impl Checker<'_> {
             return id;
         }
         let id = self.tree.functions.push(declared);
+        self.functions.result_sizes.extend(result_size.map(|size| (id, size)));
         match self.scopes.bind(name.name(), Symbol::Function(id)) {
             Symbol::None => {}
             Symbol::Function(displaced) => {
