@@ -7,9 +7,7 @@ use crate::language::{Access, Availability};
 use crate::options::{Extension, Spec, Stage};
 use crate::preprocess::{Kind, Token};
 use crate::source::Span;
-use crate::tree::{
-    BuiltinVariable, Field, Interpolation, Name, Precision, Sampling, Scalar, Storage, Type, Variable, VariableId,
-};
+use crate::tree::{BuiltinVariable, Field, Name, Precision, Scalar, Storage, Type, Variable, VariableId};
 
 impl Checker<'_> {
     pub(super) fn builtin_variable(&mut self, builtin: BuiltinVariable, span: Span) -> Option<VariableId> {
@@ -106,10 +104,8 @@ impl Checker<'_> {
         }
         let Some(id) = self.builtin_variable(builtin, span) else { return };
         let original = self.tree[id];
-        let is_plain =
-            (declared.layout.interpolation, declared.layout.sampling) == (Interpolation::Smooth, Sampling::Center);
         let same_type = (self.tree.element(declared.ty), declared.ty.is_array()) == (Type::FLOAT, is_distance);
-        if !(is_plain && same_type && declared.storage == original.storage)
+        if !(same_type && declared.storage == original.storage)
             || self.tree.length(declared.ty) > self.tree.length(original.ty)
         {
             let direction = if original.storage == Storage::Input { "in" } else { "out" };

@@ -10,7 +10,8 @@ use crate::preprocess::{Kind, Token};
 use crate::source::Span;
 use crate::syntax::{Declarator, TokenId, TypeId};
 use crate::tree::{
-    BuiltinVariable, ExprId, ExprKind, Interpolation, List, ScalarType, StmtKind, Storage, Type, Variable,
+    BuiltinVariable, Class, ExprId, ExprKind, Interpolation, List, Sampling, ScalarType, StmtKind, Storage, Type,
+    Variable,
 };
 
 impl Checker<'_> {
@@ -45,8 +46,11 @@ impl Checker<'_> {
 
     /// The grammar lets any declaration leave out its first name, as `float;` and `float, a;` do.
     pub(super) fn lacks_first_name(&self, declarators: List<Declarator>) -> bool {
-        let follows_comma = |first: &Declarator| self.token(TokenId::new(first.name.index() - 1)).kind == Kind::Comma;
-        self.syntax.declarators[declarators].first().is_none_or(follows_comma)
+        self.syntax.declarators[declarators].first().is_none_or(|first| self.follows_comma(first))
+    }
+
+    fn follows_comma(&self, declarator: &Declarator) -> bool {
+        self.token(TokenId::new(declarator.name.index() - 1)).kind == Kind::Comma
     }
 
     #[inline]
@@ -78,10 +82,18 @@ impl Checker<'_> {
             None => {}
         }
         if let Some(builtin) = name.name().builtin_variable() {
+            self.forbid_qualifier(qualifiers.of_varying(), "a built-in");
+            if builtin == BuiltinVariable::FragDepth && self.follows_comma(&declarator) {
+                self.error(Rule::Redefinition, name.span, "`gl_FragDepth` must come first in its declaration");
+            }
             return self.redeclare_builtin(builtin, variable);
         }
         self.check_not_reserved(name);
-        if matches!(storage, Storage::Uniform | Storage::Input | Storage::Output) && !self.is_varying(storage) {
+        // Chromium counts varyings as private memory, except for a plain `sample in`.
+        let is_counted = self.is_varying(storage)
+            && (storage, variable.layout.interpolation, variable.layout.sampling)
+                != (Storage::Input, Interpolation::Smooth, Sampling::Sample);
+        if matches!(storage, Storage::Uniform | Storage::Input | Storage::Output) && !is_counted {
             self.check_size(variable.ty, storage == Storage::Uniform, name.span);
         } else if !self.reserve_private(variable.ty, name.span) {
             variable.ty = Type::Error;
@@ -133,7 +145,8 @@ impl Checker<'_> {
         }
     }
 
-    /// WebGL lets the initialiser of a global in GLSL ES 1.00 read uniforms and other globals.
+    /// WebGL lets the initialiser of a global in GLSL ES 1.00 read uniforms and other globals, and Chromium lets it
+    /// take the derivative of a constant.
     fn check_global_initializer(&mut self, value: ExprId) {
         let is_forbidden = |part: ExprId| match self.tree[part].kind {
             ExprKind::Variable(id) => match self.tree[id].storage {
@@ -141,6 +154,9 @@ impl Checker<'_> {
                 Storage::Global | Storage::Uniform => !self.is_es100() || self.tree[id].builtin.is_some(),
                 _ => true,
             },
+            ExprKind::Builtin(function, arguments) if function.class() == Class::Derivative => {
+                !(self.is_es100() && self.tree.value(self.tree[arguments][0]).is_some())
+            }
             ExprKind::Builtin(function, _) => !function.is_math(),
             kind => matches!(
                 kind,
@@ -168,7 +184,12 @@ impl Checker<'_> {
         let (ty, is_varying) = (specified.element, self.is_varying(storage));
         let has_integer = self.has_scalar(ty, ScalarType::is_integer);
         let is_struct = matches!(ty, Type::Struct(_));
-        let problem = if is_struct && (self.is_es100() || !is_varying) {
+        let is_bare_array = specified.size.is_some() && !has_names;
+        let problem = if is_bare_array && is_varying && is_struct {
+            Some("cannot be an array of structs")
+        } else if is_bare_array && !is_varying && storage == Storage::Input {
+            Some("cannot be an array")
+        } else if is_struct && (self.is_es100() || !is_varying) {
             has_names.then_some("cannot be a struct")
         } else if self.has_scalar(ty, |scalar| scalar == ScalarType::Bool) {
             Some("cannot hold a `bool`")
@@ -176,12 +197,7 @@ impl Checker<'_> {
             has_integer.then_some("cannot hold an `int` in GLSL ES 1.00")
         } else if !is_varying {
             let is_matrix = ty.shape().is_some_and(|shape| shape.is_matrix());
-            let is_bare_array = specified.size.is_some() && !has_names;
-            if storage == Storage::Output {
-                is_matrix.then_some("cannot be a matrix")
-            } else {
-                is_bare_array.then_some("cannot be an array")
-            }
+            (is_matrix && storage == Storage::Output).then_some("cannot be a matrix")
         } else if self.tree.fields(ty).iter().any(|field| matches!(field.ty, Type::Struct(_) | Type::Array(_))) {
             Some("cannot be a struct that holds an array or a struct")
         } else {
