@@ -1,6 +1,7 @@
 //! Fields, swizzles and indices, and what may be written to.
 
 use super::Checker;
+use super::block::PER_VERTEX;
 use crate::diagnostic::Rule;
 use crate::diagnostic::suggest::did_you_mean;
 use crate::options::{Spec, Stage};
@@ -41,12 +42,18 @@ impl Checker<'_> {
             }
             return self.invalid(name.span);
         };
-        if self.tree[id].has_sampler && matches!(self.tree[base].kind, ExprKind::Comma(..)) {
+        if self.tree[id].has_sampler && matches!(self.tree[self.reduced(base)].kind, ExprKind::Comma(..)) {
             return self.reject(
                 Rule::InvalidOperands,
                 self.tree[base].span,
                 "`,` cannot give a struct that holds a sampler",
             );
+        }
+        if let Some(extension) = name.name().builtin_variable().and_then(|field| field.row().availability.extension)
+            && self.tree[id].name.is_some_and(|block| self.text(block) == PER_VERTEX)
+        {
+            let feature = self.text(name.name()).to_owned();
+            self.require_extension(extension, &feature, name.span);
         }
         let field = self.tree[id].fields[index as usize];
         let expr = self.derive(ExprKind::Field(base, index), field.ty, name.span);
@@ -146,6 +153,9 @@ impl Checker<'_> {
                 format!("index {at} is out of range for `{}`", self.tree.type_name(ty)),
             );
         }
+        if let (ExprKind::Swizzle(..), Some(at)) = (self.tree[base].kind, known) {
+            return self.swizzled_component(base, at as u8, element, self.tree[base].span.to(close));
+        }
         self.note_index_of(self.after_commas(base), known, span);
         if known.is_none() {
             self.check_dynamic_index(self.after_commas(base), index);
@@ -153,6 +163,15 @@ impl Checker<'_> {
         let expr =
             Expr { precision: self.tree[base].precision, ..self.derive(ExprKind::Index(base, index), element, close) };
         self.add_part(expr, base, known.map(|at| (at as u64).saturating_mul(self.tree.components(element))))
+    }
+
+    /// `v.yy[0]` is `v.y`, which Chromium lets a shader assign to.
+    fn swizzled_component(&mut self, mut vector: ExprId, mut at: u8, ty: Type, span: Span) -> ExprId {
+        while let ExprKind::Swizzle(inner, swizzle) = self.tree[vector].kind {
+            (vector, at) = (inner, swizzle.indices()[usize::from(at)]);
+        }
+        let expr = self.derive(ExprKind::Swizzle(vector, Swizzle::new([at])), ty, span);
+        self.tree.exprs.push(expr)
     }
 
     pub(super) fn after_commas(&self, mut id: ExprId) -> ExprId {
@@ -181,7 +200,7 @@ impl Checker<'_> {
             _ if self.is_es100()
                 && (self.dialect.stage, storage, builtin) != (Stage::Vertex, Some(Storage::Uniform), None) =>
             {
-                return self.check_restricted_index(index);
+                return self.check_restricted_index(self.reduced(index));
             }
             _ => return,
         };
@@ -193,6 +212,11 @@ impl Checker<'_> {
         let id = loop {
             let problem = match self.tree[part].kind {
                 _ if self.is_invalid(part) => return,
+                // Only a compiler that drops the other operands accepts this, so they never run.
+                ExprKind::Comma(..) | ExprKind::Index(..) if self.reduced(part) != part => {
+                    self.tree[part] = Expr { span: self.tree[part].span, ..self.tree[self.reduced(part)] };
+                    continue;
+                }
                 ExprKind::Variable(id) => break id,
                 ExprKind::Swizzle(_, swizzle) if swizzle.repeats() => {
                     "cannot assign to a swizzle that repeats a component"

@@ -40,20 +40,20 @@ impl Checker<'_> {
         if !matches!(variable.ty, Type::INT | Type::FLOAT | Type::Error) {
             return Err((variable.span, "the loop's index must be an `int` or a `float`"));
         }
-        let is_index = |id: ExprId| self.tree[id].kind == ExprKind::Variable(index);
+        let is_index = |id: ExprId| self.tree[self.reduced(id)].kind == ExprKind::Variable(index);
         let place = |part: Option<ExprId>| part.map_or(keyword, |part| self.tree[part].span);
         let constant = |part: Option<ExprId>, problem| {
             part.and_then(|part| self.tree.value(part)).map(drop).ok_or((place(part), problem))
         };
 
         constant(variable.initializer, "the loop's index must start at a constant")?;
-        match head.condition.map(|condition| self.tree[condition].kind) {
+        match head.condition.map(|condition| self.tree[self.reduced(condition)].kind) {
             Some(ExprKind::Binary(op, left, bound)) if op.is_comparison() && is_index(left) => {
                 constant(Some(bound), "the loop's bound must be a constant")?;
             }
             _ => return Err((place(head.condition), "the loop's condition must compare its index with a constant")),
         }
-        match head.step.map(|step| self.tree[step].kind) {
+        match head.step.map(|step| self.tree[self.reduced(step)].kind) {
             Some(ExprKind::PreStep(_, target) | ExprKind::PostStep(_, target)) if is_index(target) => Ok(()),
             Some(ExprKind::Assign(Some(BinaryOp::Add | BinaryOp::Subtract), target, amount)) if is_index(target) => {
                 constant(Some(amount), "the loop's step must be a constant")

@@ -12,6 +12,9 @@ use crate::source::Span;
 use crate::syntax::{Declarator, TypeId};
 use crate::tree::{List, Storage, StructId, Type, UniformBlock, Variable, VariableId};
 
+/// Later versions let a shader declare this block, and Chromium lets the name through in all of them.
+pub const PER_VERTEX: &str = "gl_PerVertex";
+
 impl Checker<'_> {
     pub(super) fn uniform_block(&mut self, id: TypeId, instance: List<Declarator>) {
         let specifier = self.syntax.types[id];
@@ -40,8 +43,7 @@ impl Checker<'_> {
             self.error(Rule::InvalidType, field.span, "a block cannot hold a sampler");
         }
         let members = self.add_struct(Some(name.name()), fields, true, name.span);
-        // Later versions let a shader declare this block, and Chromium lets the name through in all of them.
-        if self.text(name.name()) != "gl_PerVertex" {
+        if self.text(name.name()) != PER_VERTEX {
             self.check_not_reserved(name);
         }
         self.declare(name.name(), name.span, Symbol::Block(members));

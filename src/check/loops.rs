@@ -82,7 +82,7 @@ impl Checker<'_> {
     fn check_can_end(&mut self, condition: Option<ExprId>, keyword: Span) {
         let starts_true =
             |id: VariableId| self.tree[id].initializer.and_then(|value| self.known_condition(value)) == Some(true);
-        match condition.map(|id| (self.tree[id].kind, self.known_condition(id))) {
+        match condition.map(|id| (self.tree[self.reduced(id)].kind, self.known_condition(id))) {
             None | Some((_, Some(true))) => self.infinite_loop(keyword),
             Some((ExprKind::Variable(id), _)) if starts_true(id) => self.body.suspect_loops.push((id, keyword)),
             Some(_) => {}

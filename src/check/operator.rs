@@ -60,11 +60,13 @@ impl Checker<'_> {
 
     #[inline]
     fn binary_type(&mut self, op: BinaryOp, span: Span, left: ExprId, right: ExprId) -> Option<Type> {
-        let (left, right) = (self.tree[left].ty, self.tree[right].ty);
+        let ty = self.tree[left].ty;
         if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {
-            return (left == right && self.is_whole_value(left, span)).then_some(Type::BOOL);
+            self.check_whole_use(left);
+            self.check_whole_use(right);
+            return (ty == self.tree[right].ty && self.is_whole_value(ty, span)).then_some(Type::BOOL);
         }
-        let result = arithmetic_shape(op, left.shape()?, right.shape()?)?;
+        let result = arithmetic_shape(op, ty.shape()?, self.tree[right].ty.shape()?)?;
         if op.is_integral() {
             self.require_es300(span, format_args!("`{}`", op.symbol()));
         }
@@ -172,9 +174,34 @@ impl Checker<'_> {
     /// Replaces an expression by the one operand that counts, where Chromium does. That can be seen:
     /// `(true ? a : b) = 1.0` is accepted for local variables.
     fn replace(&mut self, expr: Expr, operand: ExprId) -> ExprId {
-        let is_declared = matches!(self.tree[operand].kind, ExprKind::Variable(id) if !matches!(self.tree[id].storage, Storage::Local | Storage::Const));
-        let folds = self.tree[operand].is_const == expr.is_const && !is_declared;
+        let folds = self.can_replace(&expr, operand);
         self.tree.exprs.push(if folds { Expr { span: expr.span, ..self.tree[operand] } } else { expr })
+    }
+
+    fn can_replace(&self, expr: &Expr, operand: ExprId) -> bool {
+        let is_declared = matches!(self.tree[operand].kind, ExprKind::Variable(id) if !matches!(self.tree[id].storage, Storage::Local | Storage::Const));
+        self.tree[operand].is_const == expr.is_const && !is_declared
+    }
+
+    /// What Chromium leaves of an expression whose other operands are kept here for the timing check.
+    pub(super) fn reduced(&self, mut id: ExprId) -> ExprId {
+        while let Some(operand) = self.only_operand_that_counts(id)
+            && self.can_replace(&self.tree[id], operand)
+        {
+            id = operand;
+        }
+        id
+    }
+
+    fn only_operand_that_counts(&self, id: ExprId) -> Option<ExprId> {
+        match self.tree[id].kind {
+            ExprKind::Comma(left, right) if !self.tree[left].has_effects => Some(right),
+            ExprKind::Index(array, index) if self.tree[array].ty.is_array() && !self.tree[array].has_effects => {
+                let ExprKind::Construct(elements) = self.tree[array].kind else { return None };
+                self.tree[elements].get(self.tree.value(index)?[0].bits() as usize).copied()
+            }
+            _ => None,
+        }
     }
 
     #[cold]
