@@ -29,7 +29,8 @@ use crate::options::{Extension, Options, Version};
 use crate::preprocess::{Dialect, Token};
 use crate::source::Span;
 use crate::syntax::{Syntax, TokenId};
-use crate::tree::{ExprId, Scalar, Stmt, Tree};
+use crate::tree::{ExprId, Scalar, Stmt, Tree, Type};
+use std::collections::HashMap;
 
 pub fn check(syntax: &Syntax, names: Names, dialect: &Dialect, options: &Options, report: &mut Report) -> Tree {
     let scopes = scope::Scopes::new(names.len(), dialect.stage);
@@ -46,6 +47,7 @@ pub fn check(syntax: &Syntax, names: Names, dialect: &Dialect, options: &Options
         body: statement::Body::default(),
         outputs: outputs::Outputs::default(),
         private_bytes: 0,
+        measured: HashMap::new(),
         row_major: false,
         in_struct: false,
         operands: Vec::with_capacity(32),
@@ -74,6 +76,8 @@ struct Checker<'a> {
     body: statement::Body,
     outputs: outputs::Outputs,
     private_bytes: u64,
+    /// The bytes of each array and struct that has been measured.
+    measured: HashMap<Type, u64>,
     /// The default for uniform blocks.
     row_major: bool,
     in_struct: bool,

@@ -288,11 +288,17 @@ impl Checker<'_> {
         each.saturating_mul(self.tree.length(ty).into())
     }
 
-    /// Checks the size of a variable that the page supplies or receives.
-    pub(super) fn check_size(&mut self, ty: Type, is_uniform: bool, span: Span) {
+    /// Chromium measures an array or a struct only once. If that is for a uniform, its padding counts ever after.
+    #[inline]
+    fn bytes(&mut self, ty: Type, is_uniform: bool) -> u64 {
         let bytes =
             if is_uniform { self.vectors(ty).saturating_mul(16) } else { self.tree.components(ty).saturating_mul(4) };
-        let limit = self.options.limits.variable_bytes;
+        if matches!(ty, Type::Array(_) | Type::Struct(_)) { *self.measured.entry(ty).or_insert(bytes) } else { bytes }
+    }
+
+    /// Checks the size of a variable that the page supplies or receives.
+    pub(super) fn check_size(&mut self, ty: Type, is_uniform: bool, span: Span) {
+        let (bytes, limit) = (self.bytes(ty, is_uniform), self.options.limits.variable_bytes);
         if bytes > limit.into() {
             self.report.limit(span, "this variable is too large", "variable_bytes", limit);
         }
@@ -301,7 +307,7 @@ impl Checker<'_> {
     /// Counts a value against the memory that one run of the shader may use, and says whether it fits.
     #[inline]
     pub(super) fn reserve_private(&mut self, ty: Type, span: Span) -> bool {
-        let (bytes, limits) = (self.tree.components(ty).saturating_mul(4), &self.options.limits);
+        let (bytes, limits) = (self.bytes(ty, false), &self.options.limits);
         if bytes > limits.private_variable_bytes.into() {
             self.report.limit(span, "this value is too large", "private_variable_bytes", limits.private_variable_bytes);
             return false;
