@@ -4,7 +4,7 @@ use crate::options::Extension;
 use crate::tree::{BuiltinVariable, Function, FunctionId, Layout, Storage, Tree, Variable};
 
 /// Makes `gl_FragColor` a private global, and a new `main` that calls the old one and copies it out.
-pub fn broadcast(tree: &mut Tree, starts_at_zero: bool) {
+pub fn broadcast(tree: &mut Tree, old_main: FunctionId, starts_at_zero: bool) {
     let used = |builtin| tree.find_builtin(builtin).filter(|&id| tree[id].is_used);
     if !tree.extensions.contains(Extension::DrawBuffers) || tree.options.device.max_draw_buffers < 2 {
         return;

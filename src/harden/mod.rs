@@ -37,7 +37,7 @@ pub fn harden(tree: &mut Tree, options: &TranslateOptions) -> Result<(), Diagnos
     }
     // This makes a global of `gl_FragColor`, and adds writes to `gl_FragData`: both are zeroed below.
     if hardening.broadcast_frag_color {
-        frag_color::broadcast(tree, hardening.zero_outputs);
+        frag_color::broadcast(tree, main, hardening.zero_outputs);
     }
     // Before the rewrites that add locals, which set them themselves.
     if hardening.zero_variables {

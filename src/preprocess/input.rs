@@ -63,14 +63,24 @@ impl<'a> Input<'a> {
         address.saturating_sub(self.shift) as usize
     }
 
-    /// Says whether the text is worth reading.
-    pub fn check_for_nul(&self, report: &mut Report) -> bool {
+    /// Reports where Chromium would stop reading, and says whether the text is worth reading here.
+    pub fn check_readable(&self, report: &mut Report) -> bool {
         let Prepared { readable, is_cut_short, .. } = *self.prepared;
         if is_cut_short {
             let span = self.shifted(Span::new(readable..readable + 1));
             report
                 .error(Rule::InvalidCharacter, span, "the shader contains a NUL character")
                 .help("if the file is in UTF-16, save it as UTF-8");
+        }
+        // As at a NUL, the text that Chromium leaves unread would run unchecked elsewhere.
+        if let Some(span) = self.prepared.splices.backslash_after_continuation(&self.written[..readable]) {
+            report
+                .error(
+                    Rule::InvalidCharacter,
+                    self.shifted(span),
+                    "Chromium stops reading at a backslash that starts a continued line",
+                )
+                .help("put a space before it");
         }
         !is_cut_short
     }
