@@ -3,3 +3,5 @@ void main() {
     gl_PointSize = 1.0;
     //                                         ^ (2 up) warning[continued-comment] next line
 }
+/* See https://example.com/a\
+   for more. */

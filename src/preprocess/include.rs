@@ -250,7 +250,9 @@ impl<'a> Preprocessor<'a> {
         let is_first = included_at.is_none_or(|directive| self.source.map.piece(directive).start == directive.start);
         if is_first && self.tokens.is_empty() && self.dialect.version_line.is_none() {
             self.read_version();
-            self.predefine_macros();
+            if self.dialect.version_line.is_some() {
+                self.predefine_macros();
+            }
         }
     }
 

@@ -1,6 +1,8 @@
 //! Line continuation: a backslash at the end of a line joins it to the next, even inside a token or a comment.
 
+use super::token::block_comment_length;
 use crate::source::Span;
+use std::ops::Range;
 
 /// Where text was taken out, so that spans can point into the file as it was written.
 #[derive(Debug, Default)]
@@ -38,16 +40,33 @@ impl Splices {
 
     /// The backslashes that make a `//` comment take in a line of code.
     pub fn in_comments(&self, joined: &str) -> impl Iterator<Item = Span> {
-        let (mut scanned, mut in_comment, mut removed_before) = (0, false, 0);
+        let (mut comments, mut removed_before) = (line_comments(joined.as_bytes()).peekable(), 0);
         self.removed.iter().filter_map(move |&(at, removed)| {
-            let (backslash, stretch) =
-                (at + std::mem::replace(&mut removed_before, removed), &joined[scanned..at as usize]);
-            let line_start = stretch.rfind(['\n', '\r']);
-            in_comment = (in_comment && line_start.is_none()) || stretch[line_start.unwrap_or(0)..].contains("//");
-            scanned = at as usize;
-            let mut next_line = joined[scanned..].bytes().take(200).skip_while(|byte| b" \t".contains(byte));
+            let (backslash, at) = (at + std::mem::replace(&mut removed_before, removed), at as usize);
+            while comments.next_if(|comment| comment.end < at).is_some() {}
+            let in_comment = comments.peek().is_some_and(|comment| comment.start <= at);
+            let mut next_line = joined[at..].bytes().take(200).skip_while(|byte| b" \t".contains(byte));
             let takes_code = in_comment && next_line.next().is_some_and(|byte| !b"/\r\n".contains(&byte));
             takes_code.then_some(Span { start: backslash, end: backslash + 1 })
         })
     }
+}
+
+/// What follows each `//` on its line. One inside a block comment, as in a web address, starts nothing.
+fn line_comments(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            at += memchr::memchr(b'/', &text[at..])? + 1;
+            match &text[at..] {
+                [b'*', rest @ ..] => at += 1 + block_comment_length(rest).unwrap_or(rest.len()),
+                [b'/', rest @ ..] => {
+                    let start = at + 1;
+                    at = start + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+                    return Some(start..at);
+                }
+                _ => {}
+            }
+        }
+    })
 }

@@ -60,6 +60,7 @@ fn a_script_is_bounded_in_depth_and_in_what_it_expands_to() {
     let doubled: String = (0..40).map(|n| format!("const a{} = `${{a{n}}}${{a{n}}}`;", n + 1)).collect();
     for (script, limit) in [
         (nested(21), "script_depth"),
+        (format!("x = {}glsl`int a;`", "!".repeat(100_000)), "script_depth"),
         (format!("glsl`int a;`{}", " + ''".repeat(5000)), "script_depth"),
         (format!("const a0 = ' '; {doubled} glsl`${{a40}}`"), "included_bytes"),
     ] {

@@ -16,7 +16,26 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+/// The parser recurses on `!!!…` and `else if` as well as on brackets, so it gets a stack that fits the script.
+/// Only the pages that it touches cost anything.
+#[cfg(not(target_family = "wasm"))]
 pub fn units(file: &Arc<File>, range: Range<usize>, extension: &str, limits: &Limits) -> Vec<Unit> {
+    let stack = range.len().saturating_mul(4096).clamp(16 << 20, 512 << 20);
+    std::thread::scope(|scope| {
+        match std::thread::Builder::new()
+            .stack_size(stack)
+            .spawn_scoped(scope, || parse(file, range, extension, limits))
+        {
+            Ok(parser) => parser.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(cause) => vec![Unit::blocked(file, 0..0, format!("the parser cannot be started: {cause}"))],
+        }
+    })
+}
+
+#[cfg(target_family = "wasm")]
+pub use parse as units;
+
+pub fn parse(file: &Arc<File>, range: Range<usize>, extension: &str, limits: &Limits) -> Vec<Unit> {
     let (text, offset, allocator) = (&file.text()[range.clone()], range.start, Allocator::default());
     let blocked = |at: usize, reason: String| vec![Unit::blocked(file, offset + at..offset + at, reason)];
     let too_deep =
@@ -48,7 +67,7 @@ pub fn units(file: &Arc<File>, range: Range<usize>, extension: &str, limits: &Li
     units
 }
 
-/// The parser recurses. This counts brackets in strings too, which only makes it wary.
+/// This counts brackets in strings too, which only makes it wary.
 fn past_depth(text: &str, limit: u32) -> Option<usize> {
     let mut depth = 0_u32;
     text.bytes().position(|byte| {
