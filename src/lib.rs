@@ -33,12 +33,20 @@ mod check;
 mod assemble;
 mod validate;
 
+mod info_log;
+
 pub mod graph;
 pub mod ssa;
 
 pub mod flow;
 
 pub mod timing;
+
+mod emit;
+
+mod harden;
+
+mod translate;
 
 pub mod reflect;
 
@@ -55,7 +63,10 @@ pub mod cli;
 
 pub use assemble::{Assembled, assemble, assemble_tokens};
 pub use diagnostic::{Diagnostic, Fix, Label, Rule, Severity};
+pub use emit::{Hardening, NameMap, Naming, Target, TranslateOptions, Workarounds};
+pub use info_log::info_log;
 pub use options::{Device, Extension, Extensions, Limits, Options, Spec, Stage, Version};
 pub use preprocess::{Assembly, Include, IncludeStyle, Includes};
 pub use source::{Excerpt, File, Lines, Location, Origin, Piece, Position, Source, SourceMap, Span};
+pub use translate::{Translation, translate};
 pub use validate::{Checked, tokens, validate};

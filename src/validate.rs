@@ -28,6 +28,21 @@ impl Checked {
         self.tree.as_ref()
     }
 
+    /// The tree, for the passes that rewrite it.
+    ///
+    /// # Errors
+    ///
+    /// The diagnostics, if the shader is not valid.
+    pub fn into_tree(self) -> Result<Tree, Vec<Diagnostic>> {
+        self.tree.ok_or(self.diagnostics)
+    }
+
+    /// Takes the tree out, for a caller that still needs the rest.
+    #[cfg(feature = "cli")]
+    pub(crate) fn take_tree(&mut self) -> Option<Tree> {
+        self.tree.take()
+    }
+
     /// Every independent error and warning, in the order of the text.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics

@@ -39,6 +39,25 @@ fn the_short_format_has_a_line_for_each_diagnostic() {
 }
 
 #[test]
+fn translations_go_to_standard_output_and_errors_do_not() {
+    let folder = Folder::with(&[("a.frag", CLEAN), ("b.frag", WRONG)]);
+    let run = folder.run("translate --target glsl330 b.frag a.frag");
+    assert_eq!((run.status, run.out.as_str()), (1, "#version 330\nvoid main() {\n}\n"));
+    assert!(run.err.contains("type-mismatch"), "{run:?}");
+}
+
+#[test]
+fn an_out_dir_takes_translations_but_never_loses_a_file() {
+    let folder = Folder::with(&[("a.frag", CLEAN), ("other/a.frag", CLEAN)]);
+    assert_eq!(folder.run("translate --out-dir out/es a.frag"), Run::new(0, ""));
+    let written = std::fs::read_to_string(folder.0.path().join("out/es/a.frag")).unwrap();
+    assert_eq!(written, folder.run("translate a.frag").out);
+    folder.run("translate --out-dir . a.frag").assert_failed("would replace the source a.frag");
+    folder.run("translate --out-dir out a.frag other/a.frag").assert_failed("both a.frag and other/a.frag");
+    folder.run("translate --out-dir out --stage vertex -").assert_failed("has no file name");
+}
+
+#[test]
 fn the_json_format_has_an_object_for_each_shader() {
     let run = Folder::with(&[("a.frag", CLEAN), ("b.frag", WRONG)]).run("check --format json a.frag b.frag");
     let error = json!({

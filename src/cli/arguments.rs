@@ -28,6 +28,8 @@ pub enum Command {
     Link(Link),
     /// List a shader's attributes, uniforms, varyings, outputs and blocks
     Reflect(Reflect),
+    /// Harden shaders and write them for a driver
+    Translate(super::translate::Translate),
     /// Print a shader at one stage of its way through the front end
     Dump(Dump),
     /// Write an essl.toml with its settings explained

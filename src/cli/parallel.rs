@@ -1,5 +1,6 @@
 //! Works on many files at once, and hands on the results in order.
 
+use super::Session;
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -10,7 +11,25 @@ const MAX_BATCH: usize = 32;
 /// As much as the main thread has, so that the number of jobs changes no result.
 const STACK: usize = 8 << 20;
 
-pub fn in_order<T: Sync, R: Send>(
+impl Session<'_, '_> {
+    /// Also tells the environment of the progress.
+    pub fn each<T: Sync, R: Send>(
+        &self,
+        files: &[T],
+        work: impl Fn(&T) -> R + Sync,
+        mut finish: impl FnMut(R) -> std::io::Result<()>,
+    ) -> std::io::Result<()> {
+        let show = |done| self.environment.progress.iter().for_each(|show| show(done, files.len()));
+        let mut done = 0;
+        show(done);
+        in_order(files, self.jobs, work, |result| {
+            done += 1;
+            finish(result).map(|()| show(done))
+        })
+    }
+}
+
+fn in_order<T: Sync, R: Send>(
     items: &[T],
     jobs: Option<NonZeroUsize>,
     work: impl Fn(&T) -> R + Sync,

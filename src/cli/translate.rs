@@ -1,0 +1,114 @@
+//! `essl translate`
+
+use super::arguments::Context;
+use super::input::Shader;
+use super::{Environment, Failure, Session, Status};
+use crate::project::FileSystem;
+use crate::{Target, TranslateOptions, Workarounds};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::collections::HashMap;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct Translate {
+    /// Files, folders to search, or `-` for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The dialect to write: for a GLES driver, another WebGL context or a desktop driver
+    #[arg(long, default_value = "essl", value_parser = targets())]
+    target: Target,
+    /// Avoid the fault of some driver
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = workarounds())]
+    workaround: Vec<String>,
+    /// Write each translation to a file of the same name in this folder [default: standard output]
+    #[arg(long, value_name = "DIR")]
+    out_dir: Option<PathBuf>,
+    #[command(flatten)]
+    context: Context,
+}
+
+fn targets() -> impl TypedValueParser<Value = Target> {
+    PossibleValuesParser::new(Target::ALL.iter().map(|target| target.name()))
+        .map(|given| Target::ALL.iter().copied().find(|target| target.name() == given).unwrap_or_default())
+}
+
+fn workarounds() -> PossibleValuesParser {
+    Workarounds::default().entries().map(|(name, _)| name).collect::<Vec<_>>().into()
+}
+
+/// Why a file has no translation.
+enum Refusal {
+    /// Its diagnostics, rendered.
+    Shader(String),
+    File(String),
+}
+
+pub fn run(arguments: &Translate, environment: &Environment, out: &mut impl Write) -> Result<Status, Failure> {
+    let (session, mut options) =
+        (Session::new(&arguments.context, environment)?, TranslateOptions::new(arguments.target));
+    options.workarounds.entries().for_each(|(name, on)| *on = arguments.workaround.iter().any(|given| given == name));
+    let (paths, mut status) = (session.project.find(&arguments.paths).files, Status::Clean);
+    if let Some(folder) = &arguments.out_dir {
+        prepare(&*environment.files, folder, paths.iter().flatten())?;
+    }
+    let work = |path: &Result<PathBuf, String>| {
+        let path = path.as_ref().map_err(|message| Refusal::File(message.clone()))?;
+        let code = translate(path, &session, &options)?;
+        let Some(folder) = &arguments.out_dir else { return Ok(code) };
+        let file = folder.join(path.file_name().unwrap_or_default());
+        environment
+            .files
+            .write(&file, code.as_bytes())
+            .map_err(|cause| Refusal::File(format!("cannot write {}: {cause}", file.display())))?;
+        Ok(String::new())
+    };
+    session.each(&paths, work, |result| match result {
+        Ok(code) => out.write_all(code.as_bytes()),
+        // Standard output is for the code.
+        Err(Refusal::Shader(text)) => {
+            status = status.max(Status::Errors);
+            out.flush().map(|()| environment.tell(&text))
+        }
+        Err(Refusal::File(message)) => out.flush().map(|()| status = environment.complain(&message)),
+    })?;
+    Ok(status)
+}
+
+fn translate(path: &Path, session: &Session, options: &TranslateOptions) -> Result<String, Refusal> {
+    let mut shader = Shader::read(path, session).map_err(Refusal::File)?;
+    let Some(tree) = shader.build.checked.take_tree() else {
+        return Err(Refusal::Shader(shader.render(shader.build.checked.diagnostics())));
+    };
+    let translation = crate::translate(tree, options).map_err(|error| Refusal::Shader(shader.render(&[error])))?;
+    Ok(match translation.is_hardened {
+        true => translation.code,
+        false => {
+            translation.code
+                + "// Not hardened: the rewrites would not be valid WebGL. The context that runs it hardens it.\n"
+        }
+    })
+}
+
+/// Refuses before anything is written if a result would replace a source or another result.
+fn prepare<'a>(
+    files: &dyn FileSystem,
+    folder: &Path,
+    paths: impl Iterator<Item = &'a PathBuf> + Clone,
+) -> Result<(), String> {
+    let sources: HashMap<_, _> = paths.clone().filter_map(|path| Some((files.canonical(path).ok()?, path))).collect();
+    let mut writers = HashMap::new();
+    for path in paths {
+        let name = path.file_name().filter(|_| path.as_os_str() != "-");
+        let file = folder.join(name.ok_or_else(|| format!("--out-dir: `{}` has no file name", path.display()))?);
+        if let Some(source) = files.canonical(&file).ok().and_then(|file| sources.get(&file)) {
+            return Err(format!("--out-dir: a translation would replace the source {}", source.display()));
+        }
+        if let Some(other) = writers.insert(file.clone(), path).filter(|&other| other != path) {
+            let [other, path, file] = [other, path, &file].map(|path| path.display());
+            return Err(format!("--out-dir: both {other} and {path} would be written to {file}"));
+        }
+    }
+    Ok(())
+}
