@@ -11,7 +11,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 /// The outcome of [`validate`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Checked {
     diagnostics: Vec<Diagnostic>,
     tree: Option<Tree>,
@@ -35,6 +35,12 @@ impl Checked {
     /// The diagnostics, if the shader is not valid.
     pub fn into_tree(self) -> Result<Tree, Vec<Diagnostic>> {
         self.tree.ok_or(self.diagnostics)
+    }
+
+    /// Takes the tree out, for a caller that still needs the rest.
+    #[cfg(feature = "cli")]
+    pub(crate) fn take_tree(&mut self) -> Option<Tree> {
+        self.tree.take()
     }
 
     /// Every independent error and warning, in the order of the text.

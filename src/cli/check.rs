@@ -2,7 +2,7 @@
 
 use super::arguments::{Check, Format};
 use super::report::Reporter;
-use super::{Environment, Failure, Session, Status, parallel};
+use super::{Environment, Failure, Session, Status};
 use crate::Severity;
 use crate::diagnostic::count;
 use crate::project::{Found, Shader, Verdict};
@@ -80,24 +80,6 @@ fn fix(session: &Session, found: &Found, complain: impl Fn(String)) -> Result<(u
         },
     )?;
     Ok((edits, files))
-}
-
-impl Session<'_, '_> {
-    /// Works on many files at once, and hands on the results in order.
-    pub fn each<T: Sync, R: Send>(
-        &self,
-        files: &[T],
-        work: impl Fn(&T) -> R + Sync,
-        mut finish: impl FnMut(R) -> std::io::Result<()>,
-    ) -> std::io::Result<()> {
-        let show = |done| self.environment.progress.iter().for_each(|show| show(done, files.len()));
-        let mut done = 0;
-        show(done);
-        parallel::in_order(files, self.jobs, work, |result| {
-            done += 1;
-            finish(result).map(|()| show(done))
-        })
-    }
 }
 
 /// What came of the shaders so far.

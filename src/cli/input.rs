@@ -58,6 +58,7 @@ impl<'a, 'b> Shader<'a, 'b> {
         Ok(Status::Errors)
     }
 
+    /// Diagnostics for standard error.
     pub fn render(&self, diagnostics: &[Diagnostic]) -> String {
         let color = self.session.environment.color_errors;
         diagnostics.iter().map(|diagnostic| render::human(&self.build.locate(diagnostic), color)).collect()

@@ -79,9 +79,10 @@ pub fn run(arguments: &Translate, environment: &Environment, out: &mut impl Writ
 }
 
 fn translate(mut shader: Shader, options: &TranslateOptions) -> Result<String, Refusal> {
-    let tree = std::mem::take(&mut shader.build.checked).into_tree();
-    let translation = tree.and_then(|tree| crate::translate(tree, options).map_err(|error| vec![error]));
-    let translation = translation.map_err(|errors| Refusal::Shader(shader.render(&errors)))?;
+    let Some(tree) = shader.build.checked.take_tree() else {
+        return Err(Refusal::Shader(shader.render(shader.build.checked.diagnostics())));
+    };
+    let translation = crate::translate(tree, options).map_err(|error| Refusal::Shader(shader.render(&[error])))?;
     let remark = "// Not hardened: the rewrites would not be valid WebGL. The context that runs it hardens it.\n";
     Ok(translation.code + if translation.is_hardened { "" } else { remark })
 }
