@@ -150,7 +150,7 @@ impl Preprocessor<'_> {
                 .help("in a JavaScript template, start it right after the backtick");
         } else if self.dialect.version == Version::Es300
             && let [b'\r', b'\n', b'\\', b'\r' | b'\n', ..] | [_, b'\\', b'\r' | b'\n', ..] =
-                self.source.as_bytes()[end.start as usize..]
+                self.input.written.as_bytes()[self.input.offset(end.start)..]
         {
             self.report
                 .error(Rule::InvalidVersion, span, "Chromium counts this as line 2, because line 2 is only a backslash")
