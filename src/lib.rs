@@ -48,6 +48,8 @@ mod harden;
 
 mod translate;
 
+pub mod optimize;
+
 pub mod reflect;
 
 pub mod link;

@@ -3,6 +3,7 @@
 use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::emit::{Hardening, NameMap, Target, TranslateOptions, Workarounds, emit};
 use crate::harden::harden;
+use crate::optimize::{Change, Optimization, optimize};
 use crate::options::Options;
 use crate::source::Span;
 
@@ -20,6 +21,8 @@ pub struct Translation {
     /// Whether the rewrites were made. They always are for a driver. [`Target::WebGl`] leaves them to the context that
     /// gets the code, which must harden it anyway, if they would make it invalid, as at the limit of depth.
     pub is_hardened: bool,
+    /// What the optimiser did.
+    pub changes: Vec<Change>,
 }
 
 /// Hardens a shader and writes it in the dialect of a target.
@@ -43,13 +46,17 @@ pub fn translate(tree: Tree, options: &TranslateOptions) -> Result<Translation, 
     }
     let context = Options { spec: Some(tree.spec), ..tree.options.clone() };
     let attempt = |tree, options| rewrite(tree, options).and_then(|translation| revalidate(translation, &context));
-    let plain = TranslateOptions { hardening: Hardening::NONE, workarounds: Workarounds::NONE, ..options.clone() };
-    attempt(tree.clone(), options).or_else(|_| Ok(Translation { is_hardened: false, ..attempt(tree, &plain)? }))
+    let unoptimized = TranslateOptions { optimization: Optimization::default(), ..options.clone() };
+    let plain = TranslateOptions { hardening: Hardening::NONE, workarounds: Workarounds::NONE, ..unoptimized.clone() };
+    attempt(tree.clone(), options)
+        .or_else(|_| attempt(tree.clone(), &unoptimized))
+        .or_else(|_| Ok(Translation { is_hardened: false, ..attempt(tree, &plain)? }))
 }
 
 fn rewrite(mut tree: Tree, options: &TranslateOptions) -> Result<Translation, Diagnostic> {
+    let changes = optimize(&mut tree, &options.optimization);
     harden(&mut tree, options)?;
-    emit(&tree, options).map(|(code, names)| Translation { code, names, is_hardened: true })
+    emit(&tree, options).map(|(code, names)| Translation { code, names, is_hardened: true, changes })
 }
 
 /// WebGL limits depth, size and the form of indices, so only the validator can say whether a rewrite fits.

@@ -16,6 +16,7 @@ mod common;
 
 use common::{all_shaders, stage_of};
 use essl::flow::Analysis;
+use essl::optimize::Specialization;
 use essl::ssa::Budget;
 use essl::timing::{self, Finding, Secrets};
 use essl::{Diagnostic, Extension, Lines, Options, Rule, Spec, Target, TranslateOptions};
@@ -52,9 +53,11 @@ fn expectations(source: &str) -> Vec<Expectation<'_>> {
 fn diagnose(path: &Path, source: &str) -> Vec<Diagnostic> {
     let mut options = Options::new(stage_of(path));
     let (mut with_timing, mut names, mut lints, mut target) = (false, Vec::new(), Vec::new(), None);
+    let mut specializations = Vec::new();
     for setting in source.lines().filter_map(|line| line.strip_prefix("// essl:")).flat_map(str::split_whitespace) {
         match setting.split_once('=').unwrap_or((setting, "")) {
             ("timing", "") => with_timing = true,
+            ("specialize", value) => specializations.push(value.parse::<Specialization>().unwrap()),
             ("lint", rule) => lints.push(rule),
             ("secret", name) => names.push(name),
             ("target", name) => target = Target::ALL.iter().copied().find(|target| target.name() == name),
@@ -74,6 +77,7 @@ fn diagnose(path: &Path, source: &str) -> Vec<Diagnostic> {
         diagnostics.extend(timing::check(tree, &secrets).iter().map(Finding::diagnostic));
     }
     if let Some(tree) = checked.valid() {
+        diagnostics.extend(specializations.iter().filter_map(|given| given.apply(&mut tree.clone()).err()));
         let mut analysis = Analysis::new(tree, Budget::default());
         diagnostics.extend(essl::lint::check(&mut analysis, |lint| lints.contains(&lint.rule.name())));
     }

@@ -54,6 +54,9 @@ pub struct Check {
     /// Treat only this sampler as secret, and any others named likewise [default: every sampler]
     #[arg(long, value_name = "NAME", requires = "timing")]
     pub secret: Vec<String>,
+    /// For the timing check, treat a uniform as a constant, such as `fog=true` or `tint=1,0,0`
+    #[arg(long, value_name = "NAME=VALUE", requires = "timing")]
+    pub specialize: Vec<crate::optimize::Specialization>,
     /// Run no lints
     #[arg(long)]
     pub no_lint: bool,
@@ -83,6 +86,7 @@ impl Check {
     pub fn setup(&self, files: &dyn FileSystem) -> Result<Setup, String> {
         let mut setup = self.context.setup(files)?;
         (setup.no_lint, setup.secrets) = (self.no_lint, self.secret.clone());
+        setup.specializations.clone_from(&self.specialize);
         setup.config.timing = self.timing.then_some(true);
         for (level, rules) in [(Level::Allow, &self.allow), (Level::Warn, &self.warn), (Level::Deny, &self.deny)] {
             setup.config.rules.extend(rules.iter().map(|&rules| (rules, level)));

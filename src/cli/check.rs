@@ -61,6 +61,10 @@ pub fn run(arguments: &Check, environment: &Environment, out: &mut impl Write) -
     if let Some(name) = unmatched.filter(|_| tally.invalid == 0 && total > 0) {
         return Err(format!("--secret: {}", UnknownSampler(name.clone())).into());
     }
+    let unmatched = arguments.specialize.iter().find(|given| !tally.uniforms.contains(&given.name));
+    if let Some(given) = unmatched.filter(|_| tally.invalid == 0 && total > 0) {
+        return Err(super::translate::no_such_uniform(&given.name).into());
+    }
     Ok(status.max(if tally.errors > 0 { Status::Errors } else { Status::Clean }))
 }
 
@@ -95,6 +99,8 @@ struct Tally {
     fixed: (usize, usize),
     /// The `--secret` names that matched a sampler.
     secrets: HashSet<String>,
+    /// Likewise the `--specialize` names.
+    uniforms: HashSet<String>,
 }
 
 impl Tally {
@@ -108,6 +114,7 @@ impl Tally {
         let errors = shader.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
         self.errors += errors;
         self.warnings += shader.diagnostics.len() - errors;
+        self.uniforms.extend(shader.uniforms_found.iter().cloned());
         self.secrets.extend(shader.secrets_found.iter().cloned());
     }
 }

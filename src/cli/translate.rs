@@ -3,7 +3,9 @@
 use super::arguments::Context;
 use super::input::Shader;
 use super::{Environment, Failure, Session, Status};
+use crate::optimize::Specialization;
 use crate::project::FileSystem;
+use crate::render::printable;
 use crate::{Target, TranslateOptions, Workarounds};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -22,6 +24,18 @@ pub struct Translate {
     /// Avoid the fault of some driver
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = workarounds())]
     workaround: Vec<String>,
+    /// Replace known values by constants, and remove what cannot run or is never used
+    #[arg(long)]
+    optimize: bool,
+    /// Treat a uniform as a constant, such as `fog=true` or `tint=1,0,0`. Implies `--optimize`
+    #[arg(long, value_name = "NAME=VALUE")]
+    specialize: Vec<Specialization>,
+    /// Split each innermost loop that keeps more scalars than this alive, where its statements are independent
+    #[arg(long, value_name = "PRESSURE")]
+    split_loops: Option<u32>,
+    /// List on standard error what was removed, and what became of each loop
+    #[arg(long)]
+    report: bool,
     /// Write each translation to a file of the same name in this folder [default: standard output]
     #[arg(long, value_name = "DIR")]
     out_dir: Option<PathBuf>,
@@ -38,6 +52,13 @@ fn workarounds() -> PossibleValuesParser {
     Workarounds::default().entries().map(|(name, _)| name).collect::<Vec<_>>().into()
 }
 
+struct Done {
+    code: String,
+    report: String,
+    /// The names of the uniforms that were specialised.
+    specialized: Vec<String>,
+}
+
 /// Why a file has no translation.
 enum Refusal {
     /// Its diagnostics, rendered.
@@ -49,6 +70,9 @@ pub fn run(arguments: &Translate, environment: &Environment, out: &mut impl Writ
     let (session, mut options) =
         (Session::new(&arguments.context, environment)?, TranslateOptions::new(arguments.target));
     options.workarounds.entries().for_each(|(name, on)| *on = arguments.workaround.iter().any(|given| given == name));
+    options.optimization.simplify = arguments.optimize || !arguments.specialize.is_empty();
+    options.optimization.split_loops = arguments.split_loops;
+    let mut unmatched: Vec<_> = arguments.specialize.iter().map(|given| &given.name).collect();
     let (found, mut status) = (session.project.find(&arguments.paths), Status::Clean);
     if let Some(folder) = found.folders.first().filter(|_| found.files.is_empty()) {
         return Err(session.project.nothing_in(folder).into());
@@ -58,16 +82,22 @@ pub fn run(arguments: &Translate, environment: &Environment, out: &mut impl Writ
     }
     let work = |path: &Result<PathBuf, String>| {
         let path = path.as_ref().map_err(|message| Refusal::File(message.clone()))?;
-        let code = translate(Shader::read(path, &session).map_err(Refusal::File)?, &options)?;
-        let Some(folder) = &arguments.out_dir else { return Ok(code) };
+        let shader = Shader::read(path, &session).map_err(Refusal::File)?;
+        let done = translate(shader, arguments, &options, found.files.len() == 1)?;
+        let Some(folder) = &arguments.out_dir else { return Ok(done) };
         let file = folder.join(path.file_name().unwrap_or_default());
-        let written = environment.files.write(&file, code.as_bytes());
-        written
-            .map(|()| String::new())
-            .map_err(|cause| Refusal::File(format!("cannot write {}: {cause}", file.display())))
+        let written = environment.files.write(&file, done.code.as_bytes());
+        written.map_err(|cause| Refusal::File(format!("cannot write {}: {cause}", file.display())))?;
+        Ok(Done { code: String::new(), ..done })
     };
     session.each(&found.files, work, |result| match result {
-        Ok(code) => out.write_all(code.as_bytes()),
+        Ok(Done { code, report, specialized }) => {
+            unmatched.retain(|name| !specialized.contains(name));
+            if !report.is_empty() {
+                environment.tell(&report);
+            }
+            out.write_all(code.as_bytes())
+        }
         // Standard output is for the code.
         Err(Refusal::Shader(text)) => {
             status = status.max(Status::Errors);
@@ -75,16 +105,46 @@ pub fn run(arguments: &Translate, environment: &Environment, out: &mut impl Writ
         }
         Err(Refusal::File(message)) => out.flush().map(|()| status = environment.complain(&message)),
     })?;
-    Ok(status)
+    match unmatched.first().filter(|_| status == Status::Clean) {
+        Some(name) => Err(no_such_uniform(name).into()),
+        None => Ok(status),
+    }
 }
 
-fn translate(mut shader: Shader, options: &TranslateOptions) -> Result<String, Refusal> {
-    let Some(tree) = shader.build.checked.take_tree() else {
+pub fn no_such_uniform(name: &str) -> String {
+    format!("--specialize: no uniform is called `{name}`")
+}
+
+/// One of several files need not have every uniform, as the stages of a program do not.
+fn translate(
+    mut shader: Shader,
+    arguments: &Translate,
+    options: &TranslateOptions,
+    is_alone: bool,
+) -> Result<Done, Refusal> {
+    let Some(mut tree) = shader.build.checked.take_tree() else {
         return Err(Refusal::Shader(shader.render(shader.build.checked.diagnostics())));
     };
-    let translation = crate::translate(tree, options).map_err(|error| Refusal::Shader(shader.render(&[error])))?;
+    let (refuse, mut specialized) = (|error| Refusal::Shader(shader.render(&[error])), Vec::new());
+    for given in &arguments.specialize {
+        if given.concerns(&tree) {
+            given.apply(&mut tree).map_err(refuse)?;
+            specialized.push(given.name.clone());
+        } else if is_alone {
+            return Err(Refusal::File(no_such_uniform(&given.name)));
+        }
+    }
+    let translation = crate::translate(tree, options).map_err(refuse)?;
+    let lines = translation.changes.iter().filter(|_| arguments.report).map(|change| {
+        let place = shader.build.map.locate(change.span);
+        format!("{}:{}:{}: {}\n", printable(&place.file.name), place.start().line, place.start().column, change.kind)
+    });
     let remark = "// Not hardened: the rewrites would not be valid WebGL. The context that runs it hardens it.\n";
-    Ok(translation.code + if translation.is_hardened { "" } else { remark })
+    Ok(Done {
+        report: lines.collect(),
+        code: translation.code + if translation.is_hardened { "" } else { remark },
+        specialized,
+    })
 }
 
 /// Refuses, before anything is written, if a result would replace a source or another result.

@@ -151,6 +151,8 @@ rules! {
     LinkBlockLimit = "link-block-limit",
     /// A member of a block whose name means another uniform in the other stage.
     LinkNameConflict = "link-name-conflict",
+    /// A value for a uniform that does not fit it.
+    InvalidSpecialization = "invalid-specialization",
     /// A valid shader that the target of a translation cannot express.
     Untranslatable = "untranslatable",
     /// A shader that could not be checked, such as a template with a `${…}` whose value is not known.

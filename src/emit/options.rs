@@ -1,6 +1,7 @@
 //! What an embedder chooses about a translation: the dialect, the rewrites and the names.
 
 use super::Naming;
+use crate::optimize::Optimization;
 
 /// How to translate.
 ///
@@ -18,6 +19,8 @@ pub struct TranslateOptions {
     pub hardening: Hardening,
     /// The rewrites that avoid the faults of some drivers. All are off by default.
     pub workarounds: Workarounds,
+    /// The rewrites that give the driver less to do. All are off by default.
+    pub optimization: Optimization,
     /// How names are mapped for a driver.
     pub naming: Naming,
 }

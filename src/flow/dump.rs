@@ -51,9 +51,8 @@ impl Analysis<'_> {
                 }
             }
         }
-        let bodies = tree.call_order.iter().filter_map(|&function| tree[function].body);
         let mut lines = Vec::new();
-        for id in bodies.flat_map(|body| tree.nested_statements(body)) {
+        for id in tree.live_statements() {
             let condition = Some(conditions[id.index()].join(", or ")).filter(|text| !text.is_empty());
             if !matches!(tree[id].kind, StmtKind::Block(_)) {
                 lines.push((tree[id].span, condition.unwrap_or_else(|| "never".into())));

@@ -23,11 +23,7 @@ use crate::tree::Tree;
 pub fn harden(tree: &mut Tree, options: &TranslateOptions) -> Result<(), Diagnostic> {
     let TranslateOptions { target, hardening, workarounds, .. } = *options;
     let Some(main) = tree.main() else {
-        return Err(Diagnostic::new(
-            Rule::Untranslatable,
-            Span::default(),
-            "this is a library: only a shader with `main` can be translated",
-        ));
+        return Err(Diagnostic::new(Rule::Untranslatable, Span::default(), "a library has no `main` to translate"));
     };
     let is_es300 = tree.version == Version::Es300;
 

@@ -1,11 +1,12 @@
 //! Builds in, located diagnostics out: validation's, the lints' and the timing check's, each once.
 
 use super::settings::Settings;
-use super::{Build, Project};
+use super::{Build, Project, Shader};
 use crate::flow::Analysis;
 use crate::lint;
 use crate::ssa::Budget;
 use crate::timing::{self, Finding, Secrets};
+use crate::tree::Tree;
 use crate::{Diagnostic, Location, Origin, Rule, Severity, Span};
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
@@ -14,19 +15,25 @@ use std::collections::{HashMap, HashSet};
 const NAMED_VARIANTS: usize = 3;
 
 impl Project {
-    /// Adds the names of the secrets that the build has to `secrets_found`.
+    /// Notes in `shader` which of the named samplers and uniforms the build has.
     pub(super) fn findings(
         &self,
         build: &Build,
         settings: &Settings,
-        secrets_found: &mut Vec<String>,
+        shader: &mut Shader,
     ) -> Vec<Diagnostic<Location>> {
         let mut found = build.checked.diagnostics().to_vec();
         if let Some(tree) = build.checked.valid() {
             // The timing check comes first, so that it has the whole budget.
             let mut analysis = Analysis::new(tree, Budget::default());
             if settings.timing {
-                found.extend(self.leaks(&mut analysis, secrets_found));
+                found.extend(match self.specialized(tree, &mut shader.uniforms_found) {
+                    Ok(None) => self.leaks(&mut analysis, &mut shader.secrets_found),
+                    Ok(Some(tree)) => {
+                        self.leaks(&mut Analysis::new(&tree, Budget::default()), &mut shader.secrets_found)
+                    }
+                    Err(error) => vec![error],
+                });
             }
             if !self.setup.no_lint {
                 found.extend(lint::check(&mut analysis, |lint| settings.levels.is_on(lint)));
@@ -39,6 +46,16 @@ impl Project {
             .filter(|diagnostic| concerns_author(diagnostic, build, &inactive))
             .map(|found| build.locate(found))
             .collect()
+    }
+
+    /// A copy of the tree, if any specialisation concerns it.
+    fn specialized(&self, tree: &Tree, uniforms_found: &mut Vec<String>) -> Result<Option<Tree>, Diagnostic> {
+        let mut copy = None;
+        for given in self.setup.specializations.iter().filter(|given| given.concerns(tree)) {
+            uniforms_found.push(given.name.clone());
+            given.apply(copy.get_or_insert_with(|| tree.clone()))?;
+        }
+        Ok(copy)
     }
 
     fn leaks(&self, analysis: &mut Analysis, secrets_found: &mut Vec<String>) -> Vec<Diagnostic> {

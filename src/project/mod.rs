@@ -75,6 +75,8 @@ pub struct Setup {
     pub no_lint: bool,
     /// The samplers that the timing check takes as secret. None means all.
     pub secrets: Vec<String>,
+    /// The uniforms that the timing check takes as constants.
+    pub specializations: Vec<crate::optimize::Specialization>,
 }
 
 /// Checks files. It remembers the configurations and the included files that it has read, and threads can share it.

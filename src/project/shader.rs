@@ -27,6 +27,8 @@ pub struct Shader {
     pub notes: Vec<String>,
     /// Those of [`Setup::secrets`](super::Setup::secrets) that it has.
     pub secrets_found: Vec<String>,
+    /// Likewise the names in [`Setup::specializations`](super::Setup::specializations).
+    pub uniforms_found: Vec<String>,
 }
 
 /// Whether a browser accepts a shader.
@@ -52,6 +54,7 @@ impl Project {
             diagnostics: Vec::new(),
             notes: Vec::new(),
             secrets_found: Vec::new(),
+            uniforms_found: Vec::new(),
         };
         if let Some((range, reason)) = &unit.obstacle {
             shader.diagnostics.push(not_checked(at(range.clone()), reason, settings.timing && !unit.is_excluded));
@@ -81,7 +84,7 @@ impl Project {
             let mut list =
                 Vec::from_iter(gap.iter().map(|gap| not_checked(shader.location.clone(), &gap.reason, may_leak)));
             if gap.is_none_or(|gap| gap.has_verdict) {
-                list.extend(self.findings(&build, settings, &mut shader.secrets_found));
+                list.extend(self.findings(&build, settings, shader));
                 checked.push((build.checked.is_valid(), build.is_library));
                 let notes: Vec<_> = build.notes.iter().filter(|note| !shader.notes.contains(note)).cloned().collect();
                 shader.notes.extend(notes);

@@ -21,6 +21,7 @@ pub struct Effects {
     pub selects: bool,
     /// Whether it takes a derivative, if only for a lookup.
     pub derives: bool,
+    pub discards: bool,
 }
 
 /// The effects of each function on the globals.
@@ -55,6 +56,7 @@ impl Summaries {
         for &callee in &found.callees {
             found.writes.extend(&self.of(callee).writes);
             found.mentions.extend(&self.of(callee).mentions);
+            found.discards |= self.of(callee).discards;
             found.derives |= self.of(callee).derives;
         }
         tidy(&mut found.writes);
@@ -62,16 +64,32 @@ impl Summaries {
         found
     }
 
-    /// A quick test that is false for most expressions, calls of pure functions among them.
-    pub fn may_write(&self, tree: &Tree, id: ExprId) -> bool {
-        let mut writes = false;
-        if tree[id].has_effects {
-            tree.for_each_target(id, |_| writes = true);
-            writes |= matches!(tree[id].kind, ExprKind::Call(function, _) if !self.of(function).writes.is_empty());
-            tree.for_each_operand(tree[id].kind, |operand| writes = writes || self.may_write(tree, operand));
-        }
-        writes
+    /// Whether evaluating an expression changes nothing. That holds for most, calls of many functions among them.
+    pub fn is_pure(&self, tree: &Tree, id: ExprId) -> bool {
+        !any_effect(tree, id, &|part| {
+            let mut writes = self.is_impure_call(tree, part);
+            tree.for_each_target(part, |_| writes = true);
+            writes
+        })
     }
+
+    /// Whether an expression does more than write to the targets that it names.
+    pub fn has_hidden_effects(&self, tree: &Tree, id: ExprId) -> bool {
+        any_effect(tree, id, &|part| self.is_impure_call(tree, part))
+    }
+
+    fn is_impure_call(&self, tree: &Tree, id: ExprId) -> bool {
+        matches!(tree[id].kind, ExprKind::Call(function, _) if self.of(function).discards || !self.of(function).writes.is_empty())
+    }
+}
+
+fn any_effect(tree: &Tree, id: ExprId, test: &impl Fn(ExprId) -> bool) -> bool {
+    let mut found = false;
+    if tree[id].has_effects {
+        found = test(id);
+        tree.for_each_operand(tree[id].kind, |operand| found = found || any_effect(tree, operand, test));
+    }
+    found
 }
 
 fn tidy<T: Ord>(items: &mut Vec<T>) {
@@ -96,6 +114,7 @@ impl Visitor for Scan {
     fn visit_stmt(&mut self, tree: &Tree, id: StmtId) {
         match tree[id].kind {
             StmtKind::Declare(variable) if tree[variable].initializer.is_none() => self.found.stale.push(variable),
+            StmtKind::Discard => self.found.discards = true,
             StmtKind::Switch(_, cases) => self.found.stale.extend(tree.declared_in(cases)),
             _ => {}
         }

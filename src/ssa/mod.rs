@@ -9,7 +9,7 @@
 
 mod build;
 mod dump;
-mod effects;
+pub(crate) mod effects;
 mod layout;
 mod verify;
 

@@ -69,6 +69,38 @@ impl Tree {
         self[id] = self[with];
     }
 
+    /// A copy that shares no node with the original.
+    pub(crate) fn copy_expr(&mut self, id: ExprId) -> ExprId {
+        let mut expr = self[id];
+        match &mut expr.kind {
+            ExprKind::Constant(_) | ExprKind::Variable(_) => {}
+            ExprKind::Unary(_, a)
+            | ExprKind::PreStep(_, a)
+            | ExprKind::PostStep(_, a)
+            | ExprKind::Field(a, _)
+            | ExprKind::Swizzle(a, _)
+            | ExprKind::Length(a) => *a = self.copy_expr(*a),
+            ExprKind::Binary(_, a, b)
+            | ExprKind::Logical(_, a, b)
+            | ExprKind::Assign(_, a, b)
+            | ExprKind::Comma(a, b)
+            | ExprKind::Index(a, b) => {
+                (*a, *b) = (self.copy_expr(*a), self.copy_expr(*b));
+            }
+            ExprKind::Conditional(a, b, c) => {
+                (*a, *b, *c) = (self.copy_expr(*a), self.copy_expr(*b), self.copy_expr(*c))
+            }
+            ExprKind::Construct(list) | ExprKind::Call(_, list) | ExprKind::Builtin(_, list) => {
+                let mut copies = self[*list].to_vec();
+                for argument in &mut copies {
+                    *argument = self.copy_expr(*argument);
+                }
+                *list = self.arguments.extend(copies);
+            }
+        }
+        self.exprs.push(expr)
+    }
+
     pub(crate) fn add_constant(&mut self, value: impl IntoIterator<Item = Scalar>, ty: Type, span: Span) -> ExprId {
         let value = self.constants.extend(value);
         self.add_expr(ExprKind::Constant(value), ty, span)

@@ -70,6 +70,11 @@ pub enum Child {
 }
 
 impl Child {
+    /// The child, if it is an expression.
+    pub fn expression(self) -> Option<ExprId> {
+        if let Self::Expr(id) = self { Some(id) } else { None }
+    }
+
     /// The child, if it is a statement.
     pub fn statement(self) -> Option<StmtId> {
         if let Self::Stmt(id) = self { Some(id) } else { None }
@@ -170,6 +175,11 @@ impl Tree {
         std::iter::from_fn(move || {
             waiting.pop().inspect(|&id| self.for_each_child(id, |child| waiting.extend(child.statement())))
         })
+    }
+
+    /// The statements of the functions that can run, likewise.
+    pub fn live_statements(&self) -> impl Iterator<Item = StmtId> {
+        self.call_order.iter().filter_map(|&function| self[function].body).flat_map(|body| self.nested_statements(body))
     }
 
     /// The variables in the scope of a `switch`. A later case sees one without running its declaration.

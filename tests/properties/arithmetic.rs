@@ -55,6 +55,9 @@ pub fn compute(tree: &Tree, id: ExprId, operands: &[Vec<Cell>]) -> Vec<Cell> {
             (UnaryOp::Negate, Int(a)) => Int(a.wrapping_neg()),
             other => panic!("the generator makes no {other:?}"),
         }),
+        (ExprKind::Construct(_), Type::Basic(shape)) if shape.is_matrix() && operands.concat().len() == 1 => {
+            vec![a[0], Cell::public(Float(0.0)), Cell::public(Float(0.0)), a[0]]
+        }
         (ExprKind::Construct(_), Type::Basic(shape)) => {
             let converted =
                 operands.iter().flatten().map(|&cell| Cell { value: convert(cell.value, shape.scalar), ..cell });

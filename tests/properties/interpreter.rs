@@ -31,10 +31,10 @@ pub enum Unwritten {
 /// The bits of what each pixel draws, or nothing if it is discarded.
 pub type Picture = [Option<Vec<u32>>; 4];
 
-/// The seed gives the inputs, and whether `mediump` is really less than `highp`.
+/// The seed gives the inputs. With [`Unwritten::Stale`], it also says whether `mediump` is really less than `highp`.
 pub fn run(tree: &Tree, seed: u64, unwritten: Unwritten, observer: &mut impl Observer) -> Picture {
     let mut random = Random::new(seed);
-    let rounds = random.below(2) == 0;
+    let rounds = random.below(2) == 0 && unwritten == Unwritten::Stale;
     let mut quad = Quad {
         tree,
         observer,
@@ -68,11 +68,12 @@ pub fn run(tree: &Tree, seed: u64, unwritten: Unwritten, observer: &mut impl Obs
         }
     }
     quad.body(tree.call_order[tree.call_order.len() - 1], 15);
-    let mut outputs: Vec<_> = tree.globals.iter().filter(|&&global| tree[global].storage == Storage::Output).collect();
-    outputs.sort_by_key(|&&output| tree.variable_name(output));
+    let output = |name| {
+        tree.globals.iter().find(|&&global| tree.variable_name(global) == name).map(|global| &quad.variables[global])
+    };
+    let (color, depth) = (output("color").unwrap(), output("gl_FragDepth").cloned().unwrap_or(quad.zeros(Type::FLOAT)));
     let bits = |cell: &Cell| if cell.float().is_nan() { u32::MAX } else { cell.value.bits() };
-    let drawn =
-        |pixel: usize| outputs.iter().flat_map(|output| quad.variables[output][pixel].iter().map(bits)).collect();
+    let drawn = |pixel: usize| color[pixel].iter().chain(&depth[pixel]).map(bits).collect();
     [0, 1, 2, 3].map(|pixel| (quad.discarded >> pixel & 1 == 0).then(|| drawn(pixel)))
 }
 

@@ -5,6 +5,7 @@
 mod arithmetic;
 mod generator;
 mod interpreter;
+mod optimizer;
 #[path = "../common/random.rs"]
 mod random;
 mod soundness;

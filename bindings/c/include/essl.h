@@ -151,6 +151,10 @@ EsslOptions *essl_options_new(void);
 // - `timing`: `true` rejects a shader whose control flow or memory accesses depend on secret texels.
 // - `secret`: adds the name of a secret sampler, and turns `timing` on. With none, every sampler is secret. A
 //   shader that lacks the sampler is a wrong call, so that a misspelt name cannot pass a leak.
+// - `optimize`: `true` replaces known values by constants, and removes what cannot run or is never used.
+// - `specialize`: adds `NAME=VALUE`, which makes a uniform a constant, and turns `optimize` on. A shader that lacks
+//   the uniform does not compile.
+// - `split_loops`: the number of live scalars above which a loop is split.
 // - A limit of the device, such as `MAX_VERTEX_ATTRIBS`, or of validation, such as `call_depth`: a number.
 // - A hardening or a workaround, such as `clamp_indices` or `unfold_short_circuit`: `true` or `false`.
 //

@@ -1,6 +1,7 @@
 //! Options are set by name, so that a new one changes neither the header nor the ABI.
 
 use crate::boundary::{borrow_str, guard, required};
+use essl::optimize::Specialization;
 use essl::{Extension, Extensions, Naming, Options, Spec, Stage, Target, TranslateOptions};
 use std::ffi::{c_char, c_void};
 use std::str::FromStr;
@@ -15,6 +16,7 @@ pub struct EsslOptions {
     pub(crate) timing: bool,
     /// With none, every sampler is secret.
     pub(crate) secrets: Vec<String>,
+    pub(crate) specializations: Vec<Specialization>,
 }
 
 /// Makes the default options: Chromium's verdicts, with reflection and a hardened translation for a GLES driver.
@@ -28,6 +30,7 @@ pub extern "C" fn essl_options_new() -> Box<EsslOptions> {
         packing: false,
         timing: false,
         secrets: Vec::new(),
+        specializations: Vec::new(),
     })
 }
 
@@ -41,6 +44,10 @@ pub extern "C" fn essl_options_new() -> Box<EsslOptions> {
 /// - `timing`: `true` rejects a shader whose control flow or memory accesses depend on secret texels.
 /// - `secret`: adds the name of a secret sampler, and turns `timing` on. With none, every sampler is secret. A
 ///   shader that lacks the sampler is a wrong call, so that a misspelt name cannot pass a leak.
+/// - `optimize`: `true` replaces known values by constants, and removes what cannot run or is never used.
+/// - `specialize`: adds `NAME=VALUE`, which makes a uniform a constant, and turns `optimize` on. A shader that lacks
+///   the uniform does not compile.
+/// - `split_loops`: the number of live scalars above which a loop is split.
 /// - A limit of the device, such as `MAX_VERTEX_ATTRIBS`, or of validation, such as `call_depth`: a number.
 /// - A hardening or a workaround, such as `clamp_indices` or `unfold_short_circuit`: `true` or `false`.
 ///
@@ -110,6 +117,11 @@ impl EsslOptions {
                 let targets = Target::ALL.iter().map(|&target| (target.name(), target));
                 self.translation.target = find(targets, value).ok_or_else(wrong)?;
             }
+            "specialize" => {
+                self.specializations.push(value.parse()?);
+                self.translation.optimization.simplify = true;
+            }
+            "split_loops" => self.translation.optimization.split_loops = Some(value.parse().map_err(|_| wrong())?),
             "secret" => {
                 self.secrets.push(value.into());
                 self.timing = true;
@@ -120,6 +132,7 @@ impl EsslOptions {
                     ("reflect", &mut self.reflect),
                     ("packing", &mut self.packing),
                     ("timing", &mut self.timing),
+                    ("optimize", &mut self.translation.optimization.simplify),
                 ];
                 let rewrites = self.translation.hardening.entries().chain(self.translation.workarounds.entries());
                 let parsed = parse_into(jobs.into_iter().chain(rewrites), name, value)

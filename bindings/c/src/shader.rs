@@ -114,11 +114,13 @@ impl EsslShader {
     fn compile(&mut self, options: &EsslOptions, context: &Options) -> Result<Vec<Diagnostic>, String> {
         let checked = essl::validate(&self.source, context);
         let warnings = checked.diagnostics().to_vec();
-        let tree = match checked.into_tree() {
+        let mut tree = match checked.into_tree() {
             Ok(tree) => tree,
             Err(diagnostics) => return Ok(diagnostics),
         };
-        let (interface, mut errors) = (Interface::new(&tree), Vec::new());
+        let mut errors: Vec<_> =
+            options.specializations.iter().filter_map(|given| given.apply(&mut tree).err()).collect();
+        let interface = Interface::new(&tree);
         if options.reflect {
             errors.extend(interface.check_leaves(&context.limits).err());
         }

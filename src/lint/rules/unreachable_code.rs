@@ -1,5 +1,5 @@
 use crate::lint::{Pass, lint};
-use crate::tree::{Child, ExprId, List, Stmt, StmtId, StmtKind, Tree};
+use crate::tree::{ExprId, List, Stmt, StmtId, StmtKind, Tree};
 
 lint! {
     /// No input makes this code run: it follows a jump or `discard`, or the conditions that lead to it exclude each other.
@@ -55,9 +55,7 @@ fn report(pass: &mut Pass, id: StmtId, previous: Option<StmtId>, guard: Option<E
     let (tree, mut causes) = (pass.tree, Vec::from_iter(guard.filter(|_| previous.is_none())));
     for statement in previous.into_iter().flat_map(|previous| tree.nested_statements(List::of(previous))) {
         if matches!(tree[statement].kind, StmtKind::If(..) | StmtKind::Loop(_) | StmtKind::Switch(..)) {
-            tree.for_each_child(statement, |child| {
-                causes.extend(if let Child::Expr(expr) = child { Some(expr) } else { None })
-            });
+            tree.for_each_child(statement, |child| causes.extend(child.expression()));
         }
     }
     // A last `break` or `return` is there for form's sake, or for compilers that want one.

@@ -10,7 +10,7 @@ impl Builder<'_> {
         let (tree, mut operands) = (self.tree, Vec::new());
         let (mut part, reads_root) = match tree[id].kind {
             ExprKind::Binary(_, left, right)
-                if !self.summaries.may_write(tree, left) && !self.summaries.may_write(tree, right) =>
+                if self.summaries.is_pure(tree, left) && self.summaries.is_pure(tree, right) =>
             {
                 return false;
             }
@@ -18,9 +18,7 @@ impl Builder<'_> {
                 operands.push(left);
                 (right, true)
             }
-            ExprKind::Assign(op, target, value)
-                if tree[target].has_effects || self.summaries.may_write(tree, value) =>
-            {
+            ExprKind::Assign(op, target, value) if tree[target].has_effects || !self.summaries.is_pure(tree, value) => {
                 operands.push(value);
                 (target, op.is_some())
             }
