@@ -62,13 +62,14 @@ fn side_effects_stay() {
 fn a_constant_keeps_the_precision_of_its_operation() {
     let translation =
         translate(&format!("{HEAD}void main() {{ highp float k = 3.0; o.x = fract(k * u); }}"), &[], None);
-    assert!(translation.code.contains("const highp float"), "{}", translation.code);
+    assert!(translation.code.contains("precision highp float;\nconst float _1 = 3.0;"), "{}", translation.code);
+    assert_eq!(main_of(&translation), "{ o.x = fract(_1 * u); }");
 }
 
 #[test]
 fn nothing_is_left_for_the_driver_to_fold() {
-    let code = "void main() { float k = -2.0; int i = 7; o.x = pow(k, 2.0) + sin(k); if (p) o[i] = 1.0; }";
-    assert_eq!(optimized(code), "{ float k = -2.0; int i = 7; o.x = pow(k, 2.0) + sin(k); if (p) o[i] = 1.0; }");
+    let code = "void main() { float k = -2.0; int i = 7; o.x = pow(k, 2.0) + sin(k); if (p) o.y = uv[i]; }";
+    assert_eq!(optimized(code), "{ float k = -2.0; int i = 7; o.x = pow(k, 2.0) + sin(k); if (p) o.y = uv[i]; }");
 }
 
 #[test]

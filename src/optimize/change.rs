@@ -18,7 +18,7 @@ pub struct Change {
 pub enum ChangeKind {
     /// An expression became a constant.
     Constant,
-    /// Statements that cannot run were removed, from this one on.
+    /// An operand that is never evaluated, or the statements from this one on, were removed.
     DeadCode,
     /// A write that nothing reads was removed.
     DeadStore,

@@ -8,7 +8,8 @@ use crate::ssa::effects::Summaries;
 use crate::tree::{Child, ExprId, ExprKind, LogicalOp, Loop, Scalar, StmtKind, Tree};
 
 pub fn substitute(tree: &mut Tree, summary: &Summary, effects: &Summaries, changes: &mut Vec<Change>) {
-    let mut roots: Vec<_> = tree.globals.iter().filter_map(|&global| Some((tree[global].initializer?, true))).collect();
+    let mut roots: Vec<_> =
+        tree.globals.iter().filter_map(|&global| Some((tree[global].initializer?, Use::Stored))).collect();
     let mut waiting: Vec<_> =
         tree.call_order.iter().filter_map(|&function| tree[function].body).flat_map(|body| body.ids()).collect();
     while let Some(id) = waiting.pop() {
@@ -18,12 +19,23 @@ pub fn substitute(tree: &mut Tree, summary: &Summary, effects: &Summaries, chang
             kind => tree.for_each_child(id, |child| match child {
                 Child::Stmt(child) => waiting.push(child),
                 // WebGL refuses a loop whose condition is plainly true.
-                Child::Expr(child) => roots.push((child, !matches!(kind, StmtKind::Loop(_)))),
+                Child::Expr(child) if matches!(kind, StmtKind::Loop(_)) => roots.push((child, Use::Variable)),
+                Child::Expr(child) => roots.push((child, Use::Stored)),
             }),
         }
     }
     let mut folder = Folder { tree, summary, effects, changes };
-    roots.into_iter().for_each(|(root, may_be_constant)| folder.fold(root, may_be_constant));
+    roots.into_iter().for_each(|(root, its)| folder.fold(root, its));
+}
+
+/// What becomes of an expression's value.
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    /// It is stored, passed or tested, so its precision decides nothing else.
+    Stored,
+    Operand,
+    /// It must not become a constant, though parts of it may.
+    Variable,
 }
 
 struct Folder<'a> {
@@ -36,33 +48,37 @@ struct Folder<'a> {
 impl Folder<'_> {
     /// An operation that is not itself replaced keeps an operand that is not constant. Otherwise the driver would fold
     /// it, with the host's `sin` and its own idea of an undefined result, or refuse it.
-    fn fold(&mut self, id: ExprId, may_be_constant: bool) {
-        if self.tree[id].is_const || (may_be_constant && self.replace(id)) {
+    fn fold(&mut self, id: ExprId, its: Use) {
+        if self.tree[id].is_const || (its != Use::Variable && self.replace(id)) {
             return;
         }
-        if let Some(operand) = self.deciding_operand(id) {
-            self.fold(operand, may_be_constant);
-            self.changes.push(Change { span: self.tree[id].span, kind: ChangeKind::Constant });
+        if let Some(operand) = self.deciding_operand(id, its) {
+            self.fold(operand, its);
+            self.changes.push(Change { span: self.tree[id].span, kind: ChangeKind::DeadCode });
             return self.tree.replace_expr(id, operand);
         }
         let mut operands = self.operands(id);
-        while let Some((operand, own)) = operands.pop() {
-            let is_last_hope = operands.is_empty() && self.needs_variable(id, operand);
-            match own {
-                Use::Value => self.fold(operand, !is_last_hope),
-                Use::Place => self.fold(operand, false),
-            }
+        while let Some((operand, its)) = operands.pop() {
+            self.fold(
+                operand,
+                if operands.is_empty() && self.needs_variable(id, operand) { Use::Variable } else { its },
+            );
         }
     }
 
     /// The operands that are not constant yet.
     fn operands(&self, id: ExprId) -> Vec<(ExprId, Use)> {
         let (tree, mut operands) = (&*self.tree, Vec::new());
+        let usual = if matches!(tree[id].kind, ExprKind::Assign(None, ..) | ExprKind::Call(..)) {
+            Use::Stored
+        } else {
+            Use::Operand
+        };
         tree.for_each_operand(tree[id].kind, |operand| {
-            operands.extend((!tree[operand].is_const).then_some((operand, Use::Value)))
+            operands.extend((!tree[operand].is_const).then_some((operand, usual)))
         });
         let mut keep = |kept: ExprId| {
-            operands.iter_mut().filter(|(operand, _)| *operand == kept).for_each(|(_, own)| *own = Use::Place)
+            operands.iter_mut().filter(|(operand, _)| *operand == kept).for_each(|(_, its)| *its = Use::Variable)
         };
         tree.for_each_target(id, &mut keep);
         match tree[id].kind {
@@ -112,7 +128,7 @@ impl Folder<'_> {
     }
 
     /// The operand that `?:`, `&&` or `||` always gives, if that can stand in its place.
-    fn deciding_operand(&self, id: ExprId) -> Option<ExprId> {
+    fn deciding_operand(&self, id: ExprId, its: Use) -> Option<ExprId> {
         let tree = &*self.tree;
         let known = |test: ExprId| outcome(tree, self.summary, test).filter(|_| self.effects.is_pure(tree, test));
         let operand = match tree[id].kind {
@@ -121,13 +137,7 @@ impl Folder<'_> {
             ExprKind::Logical(op, left, right) if known(right) == Some(op == LogicalOp::And) => left,
             _ => return None,
         };
-        (tree[operand].precision == tree[id].precision && !tree[operand].is_const).then_some(operand)
+        ((its == Use::Stored || tree[operand].precision == tree[id].precision) && !tree[operand].is_const)
+            .then_some(operand)
     }
-}
-
-#[derive(Clone, Copy)]
-enum Use {
-    Value,
-    /// It must not become a constant, though parts of it may.
-    Place,
 }
