@@ -178,3 +178,34 @@ fn nests_of_structs_are_compared_once() {
         format!("1 struct A {{ {a} }}; struct B {{ {b} }}; struct C {{ {c} }}; struct D {{ {d} }}; {uniforms}");
     assert_eq!(program(&shader, &shader), Program::default());
 }
+
+#[cfg(feature = "cli")]
+#[path = "common/folder.rs"]
+mod folder;
+
+#[cfg(feature = "cli")]
+#[test]
+fn the_command_shows_both_files_or_lists_the_program() {
+    let folder = folder::Folder::with(&[
+        ("a.vert", "#version 300 es\nin vec2 at; flat out vec2 uv;\nvoid main() { uv = at; }"),
+        ("wrong.frag", "#version 300 es\nin lowp vec2 uv;\nvoid main() { uv; }"),
+        ("right.frag", "#version 300 es\nuniform B { lowp float f[2]; };\nvoid main() {}"),
+        ("invalid.frag", "#version 300 es\nvoid main() { uv; }"),
+    ]);
+    let run = folder.run("link a.vert wrong.frag");
+    let shown = ["error[link-varying-mismatch]", "wrong.frag:2:14", "a.vert:2:27", "here it is `flat`"];
+    assert!(run.status == 1 && shown.iter().all(|text| run.out.contains(text)), "{run:?}");
+
+    let run = folder.run("link --format json a.vert invalid.frag");
+    let report = &run.objects()[0];
+    assert!(run.status == 1 && report["links"] == false && report["diagnostics"][0]["rule"] == "undeclared-name");
+
+    let run = folder.run("link --format json a.vert right.frag");
+    let report = &run.objects()[0];
+    assert!(run.status == 0 && report["links"] == true && report["attributes"][0]["name"] == "at", "{run:?}");
+    let member = serde_json::json!({
+        "name": "f[0]", "mapped_name": "_uf[0]", "type": 5126, "type_name": "float", "size": 2, "precision": "lowp",
+        "block": "B", "offset": 0, "array_stride": 16, "matrix_stride": 0, "row_major": false,
+    });
+    assert_eq!((&report["uniforms"][0], &report["blocks"][0]["size"]), (&member, &32.into()));
+}

@@ -190,3 +190,35 @@ fn packing_can_be_checked_at_compile_time() {
     let message = "`b` does not fit: the uniforms need 17 vectors, and `MAX_FRAGMENT_UNIFORM_VECTORS` is 16";
     assert_eq!(check(16), Err(message.into()));
 }
+
+#[cfg(feature = "cli")]
+#[path = "common/folder.rs"]
+mod folder;
+
+#[cfg(feature = "cli")]
+#[test]
+fn the_command_prints_a_table_or_json() {
+    let source = "#version 300 es
+        layout(location = 1) in vec3 corner; flat out int id;
+        uniform Camera { float zoom[2]; layout(row_major) mat4 view; };
+        void main() { id = int(corner.x * zoom[0]); }";
+    let huge = format!("{} void main() {{}}", nest(100));
+    let folder = folder::Folder::with(&[("a.vert", source), ("huge.vert", &huge)]);
+    let table = "\
+attributes
+  corner  vec3  highp  _ucorner  location 1
+varyings
+  id  int  highp  _uid  flat
+block Camera, 96 bytes
+  zoom[0]  float[2]  highp  _uzoom[0]  offset 0, array stride 16
+  view     mat4      highp  _uview     offset 32, matrix stride 16, row_major
+";
+    assert_eq!(folder.run("reflect a.vert"), folder::Run::new(0, table));
+
+    let report = &folder.run("reflect --format json a.vert").objects()[0];
+    assert!(report["attributes"][0]["type"] == 0x8B51 && report["varyings"][0]["static_use"] == true, "{report}");
+    assert_eq!(report["blocks"][0]["members"][1]["offset"], 32);
+
+    let run = folder.run("reflect huge.vert");
+    assert!(run.status == 1 && run.out.is_empty() && run.err.contains("`reflected_variables`"), "{run:?}");
+}
