@@ -36,11 +36,8 @@ pub struct Translation {
 ///
 /// # Errors
 ///
-/// If the target cannot express the shader, or it is a library.
+/// If the target cannot express the shader.
 pub fn translate(tree: Tree, options: &TranslateOptions) -> Result<Translation, Diagnostic> {
-    if tree.is_library {
-        return Err(Diagnostic::new(Rule::Untranslatable, Span::default(), "a library has no `main` to translate"));
-    }
     if options.target != Target::WebGl {
         return rewrite(tree, options);
     }

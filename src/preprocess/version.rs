@@ -16,6 +16,8 @@ pub struct Dialect {
     pub available: Extensions,
     /// The extensions in force from each `#extension` line on. WebGL 1 allows such lines anywhere.
     changes: Vec<(u32, Extensions)>,
+    /// Each `#extension` line that follows code, with the start of that code.
+    pub late_extensions: Vec<(Span, Span)>,
     /// Whether there is a `#pragma STDGL invariant(all)`.
     pub all_invariant: bool,
     /// The `#version` line, up to its line break.
@@ -46,8 +48,9 @@ impl Dialect {
             version,
             available,
             changes: Vec::new(),
-            all_invariant: false,
             renumberings: Vec::new(),
+            late_extensions: Vec::new(),
+            all_invariant: false,
             version_line: None,
             can_add_extension: true,
             is_library: false,
@@ -145,6 +148,13 @@ impl Preprocessor<'_> {
             self.report
                 .error(Rule::InvalidVersion, span, "`#version 300 es` must be on the first line")
                 .help("in a JavaScript template, start it right after the backtick");
+        } else if self.dialect.version == Version::Es300
+            && let [b'\r', b'\n', b'\\', b'\r' | b'\n', ..] | [_, b'\\', b'\r' | b'\n', ..] =
+                self.input.written.as_bytes()[self.input.offset(end.start)..]
+        {
+            self.report
+                .error(Rule::InvalidVersion, span, "Chromium counts this as line 2, because line 2 is only a backslash")
+                .help("remove the backslash");
         }
     }
 
@@ -168,6 +178,7 @@ impl Preprocessor<'_> {
                 .error(Rule::InvalidExtension, directive, "`#extension` must come before any code")
                 .label(self.tokens[0].span, "code starts here");
         }
+        self.dialect.late_extensions.extend(self.tokens.first().map(|first| (directive, first.span)));
         let (text, before) = (self.names.text(name.name()), self.dialect.enabled());
         let extension = Extension::from_glsl_name(text);
         let enabled = match (extension.filter(|&known| self.dialect.available.contains(known)), text, word) {

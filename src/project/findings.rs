@@ -2,10 +2,13 @@
 
 use super::settings::Settings;
 use super::{Build, Project};
+use crate::flow::Analysis;
+use crate::lint;
+use crate::ssa::Budget;
 use crate::timing::{self, Finding, Secrets};
-use crate::tree::Tree;
 use crate::{Diagnostic, Location, Origin, Rule, Severity, Span};
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 
 /// A message names this many of the variants that have it.
 const NAMED_VARIANTS: usize = 3;
@@ -20,17 +23,26 @@ impl Project {
     ) -> Vec<Diagnostic<Location>> {
         let mut found = build.checked.diagnostics().to_vec();
         if let Some(tree) = build.checked.valid() {
-            // Lints join here unless `no_lint` is set. One is enabled if `settings.levels` says so, or else by default.
+            // The timing check comes first, so that it has the whole budget.
+            let mut analysis = Analysis::new(tree, Budget::default());
             if settings.timing {
-                found.extend(self.leaks(tree, secrets_found));
+                found.extend(self.leaks(&mut analysis, secrets_found));
+            }
+            if !self.setup.no_lint {
+                found.extend(lint::check(&mut analysis, |lint| settings.levels.is_on(lint)));
             }
             found.sort_by_key(|diagnostic| diagnostic.span.start);
         }
-        found.iter().filter(|diagnostic| concerns_author(diagnostic, build)).map(|found| build.locate(found)).collect()
+        let inactive = OnceCell::new();
+        found
+            .iter()
+            .filter(|diagnostic| concerns_author(diagnostic, build, &inactive))
+            .map(|found| build.locate(found))
+            .collect()
     }
 
-    fn leaks(&self, tree: &Tree, secrets_found: &mut Vec<String>) -> Vec<Diagnostic> {
-        let names = &self.setup.secrets;
+    fn leaks(&self, analysis: &mut Analysis, secrets_found: &mut Vec<String>) -> Vec<Diagnostic> {
+        let (tree, names) = (analysis.tree, &self.setup.secrets);
         let mut secrets = if names.is_empty() { Secrets::all(tree) } else { Secrets::unnamed(tree) };
         secrets_found.extend(names.iter().filter(|name| secrets.add(tree, name).is_ok()).cloned());
         let bodiless = tree.functions.iter().filter(|(_, function)| tree.is_library && function.body.is_none());
@@ -41,7 +53,7 @@ impl Project {
             })
             .collect();
         if unknown.is_empty() {
-            timing::check(tree, &secrets).iter().map(Finding::diagnostic).collect()
+            timing::check_with(analysis, &secrets).iter().map(Finding::diagnostic).collect()
         } else {
             unknown
         }
@@ -49,18 +61,27 @@ impl Project {
 }
 
 /// The author cannot act on a warning about a preset or a package, and others may use what this shader does not.
-fn concerns_author(diagnostic: &Diagnostic, build: &Build) -> bool {
+fn concerns_author<'a>(diagnostic: &Diagnostic, build: &'a Build, inactive: &OnceCell<HashSet<&'a str>>) -> bool {
     if diagnostic.severity == Severity::Error {
         return true;
     }
     let piece = build.map.piece(diagnostic.span);
-    let is_about_use = matches!(diagnostic.rule.name(), "unused-variable" | "unused-function");
+    let is_about_use = matches!(diagnostic.rule, Rule::UnusedVariable | Rule::UnusedFunction);
     let is_in_package = || piece.source.file().path.iter().flatten().any(|folder| folder == "node_modules");
     match piece.origin {
-        Origin::Own => !(is_about_use && build.is_library),
+        Origin::Own => !(is_about_use && (build.is_library || is_in_inactive_text(diagnostic.span, build, inactive))),
         Origin::Included => !is_about_use && !is_in_package(),
         Origin::Preset => false,
     }
+}
+
+/// Whether code that `#if` turned off mentions the name at a span, and so may use it in another variant.
+fn is_in_inactive_text<'a>(name: Span, build: &'a Build, inactive: &OnceCell<HashSet<&'a str>>) -> bool {
+    let words = || {
+        let texts = build.map.inactive().iter().map(|&span| build.map.text(span));
+        texts.flat_map(|text| text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')).collect()
+    };
+    inactive.get_or_init(words).contains(build.map.text(name))
 }
 
 impl Build {

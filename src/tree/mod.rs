@@ -7,6 +7,7 @@ mod dump;
 mod edit;
 pub(crate) mod evaluate;
 mod node;
+mod remarks;
 mod symbol;
 mod visit;
 
@@ -59,6 +60,7 @@ pub struct Tree {
     pub call_order: Vec<FunctionId>,
     /// Its structs and the types of its uniform blocks, each after those that it contains.
     pub structs: Arena<Struct>,
+    pub(crate) remarks: remarks::Remarks,
     /// The context that it was checked in.
     pub(crate) options: Options,
     pub(crate) variables: SlotMap<VariableId, Variable>,
@@ -89,6 +91,7 @@ impl Tree {
             functions: Arena::with_capacity(tokens / 64),
             call_order: Vec::new(),
             structs: Arena::default(),
+            remarks: remarks::Remarks::default(),
             options: options.clone(),
             variables: SlotMap::with_capacity_and_key(tokens / 10),
             exprs: Arena::with_capacity(tokens * 3 / 5),
