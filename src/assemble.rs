@@ -52,15 +52,14 @@ pub fn assemble(assembly: &Assembly, includes: &mut dyn Includes, options: &Opti
     Assembled { checked, map, is_library, is_empty, has_version_line, evident_stage }
 }
 
-/// [`tokens`](crate::tokens) for a shader in parts, with the map of their spans.
+/// [`tokens`](crate::tokens) for a shader in parts. The map from [`assemble`] fits their spans.
 pub fn assemble_tokens(
     assembly: &Assembly,
     includes: &mut dyn Includes,
     options: &Options,
-) -> (Result<Vec<(Span, String)>, Vec<Diagnostic>>, SourceMap) {
+) -> Result<Vec<(Span, String)>, Vec<Diagnostic>> {
     let mut report = Report::new(options.limits.diagnostics as usize);
-    let (preprocessed, map, _) = preprocess_assembly(assembly, includes, options, &mut report);
-    (spell_tokens(preprocessed, report), map)
+    spell_tokens(preprocess_assembly(assembly, includes, options, &mut report).0, report)
 }
 
 fn has_main(tokens: &[Token]) -> bool {

@@ -220,7 +220,7 @@ fn floats_keep_their_bits() {
     let bits: Vec<_> = special.into_iter().chain(decimals).chain(scattered).map(f32::to_bits).collect();
     let body: String = bits.iter().map(|bits| format!("gl_PointSize = uintBitsToFloat({bits}u);")).collect();
     let output = tree(Stage::Vertex, &format!("#version 300 es\n{}", reprinted(&format!("void main() {{ {body} }}"))));
-    let read = output[output[output.main()].body.unwrap()].iter().map(|statement| match statement.kind {
+    let read = output[output[output.main().unwrap()].body.unwrap()].iter().map(|statement| match statement.kind {
         essl::tree::StmtKind::Expr(id) => match output[id].kind {
             ExprKind::Assign(_, _, value) => output.value(value).map(|value| Scalar::bits(value[0])),
             _ => None,

@@ -246,9 +246,9 @@ impl Checker<'_> {
 }
 
 /// Writes integers as floats. The other way round, it is as likely that the place has the wrong type.
-pub(super) fn float_fix(literals: &[(Span, Scalar)]) -> Option<Fix> {
+pub(super) fn float_fix(literals: &[(Span, Scalar)]) -> Option<Box<Fix>> {
     let edits: Vec<_> = literals.iter().map(|&(span, literal)| (span, literal.to_string())).collect();
     let texts: Vec<_> = edits.iter().map(|(_, text)| format!("`{text}`")).collect();
     (!edits.is_empty() && literals.iter().all(|(_, literal)| literal.ty() == ScalarType::Float))
-        .then(|| Fix { title: format!("write {}", texts.join(" and ")), edits })
+        .then(|| Box::new(Fix { title: format!("write {}", texts.join(" and ")), edits }))
 }

@@ -42,7 +42,7 @@ pub struct Diagnostic<Place = Span> {
     /// Advice and background.
     pub help: Vec<String>,
     /// A cure that is certain to be what the author meant.
-    pub fix: Option<Fix<Place>>,
+    pub fix: Option<Box<Fix<Place>>>,
 }
 
 /// A place that helps to explain a [`Diagnostic`].
@@ -78,7 +78,7 @@ impl<Place> Diagnostic<Place> {
             span: convert(&self.span),
             related: self.related.iter().map(label).collect(),
             help: self.help.clone(),
-            fix: self.fix.as_ref().map(fix),
+            fix: self.fix.as_deref().map(fix).map(Box::new),
         }
     }
 
@@ -100,7 +100,7 @@ impl<Place> Diagnostic<Place> {
     }
 
     pub(crate) fn fix(&mut self, title: String, edits: impl IntoIterator<Item = (Place, String)>) -> &mut Self {
-        self.fix = Some(Fix { title, edits: edits.into_iter().collect() });
+        self.fix = Some(Box::new(Fix { title, edits: edits.into_iter().collect() }));
         self
     }
 

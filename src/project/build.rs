@@ -68,7 +68,7 @@ impl Project {
         match &build.recipe {
             None => crate::tokens(build.map.pieces()[0].source.text(), &build.options),
             Some((assembly, settings)) => {
-                crate::assemble_tokens(assembly, &mut Resolver::new(self, settings, &assembly.shader), &build.options).0
+                crate::assemble_tokens(assembly, &mut Resolver::new(self, settings, &assembly.shader), &build.options)
             }
         }
     }
