@@ -87,11 +87,10 @@ impl Emitter<'_> {
                     self.redeclare(id, &Variable { layout: Layout { location, index, ..plain.layout }, ..plain });
                 }
             }
-            ClipDistance | CullDistance => {
-                if builtin == CullDistance {
-                    self.require(450, "GL_ARB_cull_distance");
-                }
-                self.redeclare_distances(id, &plain);
+            ClipDistance if variable.is_used => self.redeclare(id, &plain),
+            CullDistance if variable.is_used => {
+                self.require(450, "GL_ARB_cull_distance");
+                self.redeclare(id, &plain);
             }
             FragDepth => self.depth_layout(id, &plain),
             _ => {}
@@ -108,12 +107,6 @@ impl Emitter<'_> {
         self.qualifiers(variable);
         self.declarator(variable.ty, variable.precision, self.symbols.variables[id]);
         self.put(";\n");
-    }
-
-    fn redeclare_distances(&mut self, id: VariableId, variable: &Variable) {
-        if variable.is_used {
-            self.redeclare(id, variable);
-        }
     }
 
     fn depth_layout(&mut self, id: VariableId, plain: &Variable) {

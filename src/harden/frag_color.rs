@@ -4,7 +4,7 @@ use crate::options::Extension;
 use crate::tree::{BuiltinVariable, Function, Layout, Storage, Tree, Variable};
 
 /// Makes `gl_FragColor` a private global, and a new `main` that calls the old one and copies it out.
-pub fn broadcast(tree: &mut Tree, starts_at_zero: bool) {
+pub fn broadcast(tree: &mut Tree) {
     let used = |builtin| tree.find_builtin(builtin).filter(|&id| tree[id].is_used);
     if !tree.extensions.contains(Extension::DrawBuffers) || tree.options.device.max_draw_buffers < 2 {
         return;
@@ -13,16 +13,9 @@ pub fn broadcast(tree: &mut Tree, starts_at_zero: bool) {
     let (Some(color), None) = (used(BuiltinVariable::FragColor), used(BuiltinVariable::SecondaryFragColor)) else {
         return;
     };
-    let Variable { ty, span, .. } = tree[color];
-    let initializer = starts_at_zero.then(|| tree.add_zero(ty, span));
-    tree[color] = Variable {
-        name: None,
-        builtin: None,
-        storage: Storage::Global,
-        layout: Layout::default(),
-        initializer,
-        ..tree[color]
-    };
+    let span = tree[color].span;
+    tree[color] =
+        Variable { name: None, builtin: None, storage: Storage::Global, layout: Layout::default(), ..tree[color] };
     let (buffers, old_main) = (tree.builtin_output(BuiltinVariable::FragData), tree.main());
     let (call, value, whole) =
         (tree.add_call(old_main, &[], span), tree.add_reference(color), tree.add_reference(buffers));

@@ -6,10 +6,7 @@ use crate::tree::{Stmt, Storage, Tree};
 
 /// Adds to the statements that `main` starts with, in the order of the declarations.
 pub fn initialize(tree: &mut Tree, hardening: Hardening, prologue: &mut Vec<Stmt>) {
-    let mut globals = std::mem::take(&mut tree.globals);
-    // Its initialiser can have no effects.
-    globals.retain(|&id| tree[id].is_used || tree[id].storage != Storage::Global);
-    for &id in &globals {
+    for id in tree.globals.clone() {
         match (tree[id].storage, tree[id].initializer) {
             (Storage::Global, None) if hardening.zero_variables => zero::initialize(tree, id, prologue),
             (_, Some(value)) if hardening.defer_global_initializers && tree.value(value).is_none() => {
@@ -20,5 +17,4 @@ pub fn initialize(tree: &mut Tree, hardening: Hardening, prologue: &mut Vec<Stmt
             _ => {}
         }
     }
-    tree.globals = globals;
 }

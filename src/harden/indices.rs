@@ -24,6 +24,7 @@ pub fn clamp(tree: &mut Tree, as_floats: bool) {
 /// The number of elements that the driver has. `gl_FragData` has only one unless the shader asks for more.
 pub fn usable_length(tree: &Tree, base: ExprId) -> u32 {
     match tree[base].kind {
+        ExprKind::Comma(_, last) => usable_length(tree, last),
         ExprKind::Variable(id)
             if tree[id].builtin == Some(BuiltinVariable::FragData)
                 && !tree.extensions.contains(Extension::DrawBuffers) =>

@@ -12,6 +12,7 @@ mod logic;
 mod outputs;
 mod samplers;
 mod texel_fetch;
+mod unused;
 mod zero;
 
 use crate::diagnostic::Diagnostic;
@@ -23,13 +24,10 @@ pub fn harden(tree: &mut Tree, options: &TranslateOptions) -> Result<(), Diagnos
     let TranslateOptions { target, hardening, workarounds, .. } = *options;
     let is_es300 = tree.version == Version::Es300;
 
+    unused::drop_globals(tree, target);
     // Indices come first, since those that later rewrites add are within range.
     if hardening.clamp_indices {
         indices::clamp(tree, !is_es300 || workarounds.clamp_indices_as_floats);
-    }
-    // This makes a global of `gl_FragColor`, and adds writes to `gl_FragData`: both are zeroed below.
-    if hardening.broadcast_frag_color {
-        frag_color::broadcast(tree, hardening.zero_outputs);
     }
     // Before the rewrites that add locals, which set them themselves.
     if hardening.zero_variables {
@@ -39,6 +37,10 @@ pub fn harden(tree: &mut Tree, options: &TranslateOptions) -> Result<(), Diagnos
     outputs::zero(tree, options, &mut prologue);
     globals::initialize(tree, hardening, &mut prologue);
     tree.surround_body(tree.main(), prologue, &[]);
+    // After the zeroing, which the copies that this makes do not need.
+    if hardening.broadcast_frag_color {
+        frag_color::broadcast(tree);
+    }
 
     // These look only in functions, so the initialisers of globals must be there by now.
     if is_es300 && (hardening.guard_texel_fetch || workarounds.rewrite_texel_fetch_offset) {

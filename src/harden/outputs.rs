@@ -4,6 +4,7 @@ use super::{indices, zero};
 use crate::emit::{Target, TranslateOptions};
 use crate::options::Stage;
 use crate::tree::{BuiltinVariable, ExprKind, Stmt, Storage, Tree, VariableId};
+use std::collections::BTreeSet;
 
 pub fn zero(tree: &mut Tree, options: &TranslateOptions, prologue: &mut Vec<Stmt>) {
     let (hardening, init_point_size) = (options.hardening, options.workarounds.init_point_size);
@@ -36,31 +37,26 @@ fn zero_output(tree: &mut Tree, id: VariableId, out: &mut Vec<Stmt>) {
     if !tree[id].ty.is_array() || (tree.stage == Stage::Vertex && tree[id].builtin.is_none()) {
         return zero::assign(tree, whole, out);
     }
-    // These arrays take only constant indices.
-    let mut is_wanted = vec![true; indices::usable_length(tree, whole) as usize];
-    if tree[id].builtin == Some(BuiltinVariable::FragData) {
-        keep_mentioned(tree, id, &mut is_wanted);
-    }
-    for at in (0..is_wanted.len()).filter(|&at| is_wanted[at]) {
-        let element = tree.add_element(whole, at as u32);
+    // These arrays take only constant indices. A draw buffer that the shader cannot write is left alone.
+    let is_frag_data = tree[id].builtin == Some(BuiltinVariable::FragData);
+    let mentioned = is_frag_data.then(|| mentioned_elements(tree, id)).flatten();
+    for at in mentioned.unwrap_or_else(|| (0..indices::usable_length(tree, whole)).collect()) {
+        let element = tree.add_element(whole, at);
         zero::assign(tree, element, out);
     }
 }
 
-/// Leaves alone the draw buffers that the shader cannot write.
-fn keep_mentioned(tree: &Tree, id: VariableId, is_wanted: &mut [bool]) {
-    let mut is_mentioned = vec![false; is_wanted.len()];
+/// The elements that the shader picks with constants, unless it also uses the array in another way.
+fn mentioned_elements(tree: &Tree, array: VariableId) -> Option<BTreeSet<u32>> {
+    let mut elements = BTreeSet::new();
     for (_, expr) in tree.exprs.iter() {
-        let mut is_operand = false;
-        tree.for_each_operand(expr.kind, |operand| is_operand |= tree[operand].kind == ExprKind::Variable(id));
+        let mut uses_array = false;
+        tree.for_each_operand(expr.kind, |operand| uses_array |= tree[operand].kind == ExprKind::Variable(array));
         match expr.kind {
-            _ if !is_operand => {}
-            ExprKind::Index(_, index) if tree.value(index).is_some() => {
-                let at = tree.value(index).map_or(0, |value| value[0].bits() as usize);
-                is_mentioned.get_mut(at).into_iter().for_each(|mentioned| *mentioned = true);
-            }
-            _ => return,
+            ExprKind::Index(_, index) if uses_array => _ = elements.insert(tree.value(index)?[0].bits()),
+            _ if uses_array => return None,
+            _ => {}
         }
     }
-    is_wanted.copy_from_slice(&is_mentioned);
+    Some(elements)
 }

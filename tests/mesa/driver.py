@@ -13,6 +13,7 @@ EGL.eglCreateContext.restype = c_void_p
 PLATFORM_SURFACELESS, OPENGL_ES_API, OPENGL_API = 0x31DD, 0x30A0, 0x30A2
 MAJOR_VERSION, MINOR_VERSION, PROFILE, CORE, COMPATIBILITY, END = 0x3098, 0x30FB, 0x30FD, 1, 2, 0x3038
 VERTEX_SHADER, FRAGMENT_SHADER, COMPILE_STATUS, LINK_STATUS = 0x8B31, 0x8B30, 0x8B81, 0x8B82
+EXTENSIONS, NUM_EXTENSIONS = 0x1F03, 0x821D
 
 
 class Rejected(Exception):
@@ -48,7 +49,10 @@ def use_context_for(target: str) -> None:
     """Makes current a new context of the kind that an engine would give this dialect to."""
     display = c_void_p(EGL.eglGetPlatformDisplay(PLATFORM_SURFACELESS, None, None))
     if target.startswith("glsl"):
-        api, wanted = OPENGL_API, [MAJOR_VERSION, 3, MINOR_VERSION, 3, PROFILE, COMPATIBILITY if target < "glsl140" else CORE]
+        api, wanted = (
+            OPENGL_API,
+            [MAJOR_VERSION, 3, MINOR_VERSION, 3, PROFILE, COMPATIBILITY if target < "glsl140" else CORE],
+        )
     else:
         api, wanted = OPENGL_ES_API, [MAJOR_VERSION, 3]
     if not (EGL.eglInitialize(display, None, None) and EGL.eglBindAPI(api)):
@@ -56,6 +60,13 @@ def use_context_for(target: str) -> None:
     context = c_void_p(EGL.eglCreateContext(display, None, None, ints([*wanted, END])))
     if not (context and EGL.eglMakeCurrent(display, None, None, context)):
         raise SystemExit(f"Mesa has no context for {target}")
+
+
+def extensions() -> set[str]:
+    """Those of the current context."""
+    count, name = c_int(), ctypes.CFUNCTYPE(c_char_p)(EGL.eglGetProcAddress(b"glGetStringi"))
+    gl("GetIntegerv", NUM_EXTENSIONS, byref(count))
+    return {name(EXTENSIONS, index).decode() for index in range(count.value)}
 
 
 def link(vertex: str, fragment: str) -> int:

@@ -6,14 +6,15 @@ usage: link.py ESSL FILE.jsonl[.xz]... [--sample N] [--target T]
 import argparse
 import json
 import lzma
+import re
 import subprocess
 import sys
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from driver import Rejected, gl, link, use_context_for
+from driver import Rejected, extensions, gl, link, use_context_for
 
 
 @dataclass
@@ -34,6 +35,11 @@ def read(path: Path) -> list[Program]:
     ]
 
 
+def named_extensions(source: str) -> set[str]:
+    names = re.findall(r"#\s*extension\s+(\w+)", source)
+    return {name + "2" if name == "GL_OVR_multiview" else name for name in names}
+
+
 def failures(essl: str, target: str, programs: list[Program], folder: Path) -> int:
     """Prints each program that does not link, and counts them."""
     contexts = defaultdict(list)
@@ -41,18 +47,27 @@ def failures(essl: str, target: str, programs: list[Program], folder: Path) -> i
         for name, source in ((f"{number}.vert", program.vertex), (f"{number}.frag", program.fragment)):
             (folder / name).write_bytes(source.encode("utf-8", "replace"))
             contexts[program.spec, program.extensions].append(name)
-    for (spec, extensions), names in contexts.items():
-        settings = ["--strict", "--spec", spec, "--extensions", extensions, "--target", target, "--out-dir", "out"]
+    for (spec, enabled), names in contexts.items():
+        settings = ["--strict", "--spec", spec, "--extensions", enabled, "--target", target, "--out-dir", "out"]
         subprocess.run([essl, "translate", *settings, *names], cwd=folder, check=True)
     use_context_for(target)
-    count = 0
+    offered, count, lacking = extensions(), 0, Counter[str]()
     for number, program in enumerate(programs):
+        vertex, fragment = ((folder / "out" / f"{number}.{end}").read_text() for end in ("vert", "frag"))
         try:
-            gl("DeleteProgram", link(*((folder / "out" / f"{number}.{end}").read_text() for end in ("vert", "frag"))))
+            gl("DeleteProgram", link(vertex, fragment))
         except Rejected as log:
-            print(f"{target} {program.id}: {str(log)[:200]}")
-            count += 1
-    print(f"{target}: {len(programs) - count}/{len(programs)} programs link")
+            # An engine would not have offered the page this extension.
+            if (
+                missing := named_extensions(program.vertex + program.fragment)
+                & named_extensions(vertex + fragment) - offered
+            ):
+                lacking[min(missing)] += 1
+            else:
+                print(f"{target} {program.id}: {str(log)[:200]}")
+                count += 1
+    excuses = "".join(f"; {number} need {name}, which this Mesa lacks" for name, number in lacking.items())
+    print(f"{target}: {len(programs) - count - lacking.total()}/{len(programs)} programs link{excuses}")
     return count
 
 
