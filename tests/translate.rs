@@ -80,16 +80,32 @@ fn each_desktop_version_gets_its_own_words() {
 }
 
 #[test]
-fn glsl_120_refuses_glsl_es_300() {
-    let shader = tree(Stage::Vertex, "#version 300 es\nvoid main() {}");
-    let error = essl::translate(shader, &TranslateOptions::new(Target::Glsl120)).unwrap_err();
-    assert_eq!(error.rule, Rule::Untranslatable);
+fn a_target_that_cannot_express_a_shader_names_the_first_that_can() {
+    for (declaration, too_old, first) in [
+        ("", Target::Glsl120, Target::Glsl130),
+        ("uniform B { float x; } b;", Target::Glsl140, Target::Glsl150),
+        ("struct S { float x; }; out S s;", Target::Glsl140, Target::Glsl150),
+    ] {
+        let shader = tree(Stage::Vertex, &format!("{ES300}{declaration} void main() {{}}"));
+        let error = essl::translate(shader.clone(), &TranslateOptions::new(too_old)).unwrap_err();
+        assert!(error.rule == Rule::Untranslatable && error.help[0].contains(first.name()), "{error:?}");
+        essl::translate(shader, &TranslateOptions::new(first)).unwrap();
+    }
 }
 
 #[test]
-fn every_shader_goes_to_every_target_in_ascii() {
+fn a_driver_never_sees_a_uniform_or_an_input_varying_that_is_not_used() {
+    let source = "varying lowp vec4 spare; uniform lowp vec4 spare_too; void main() {}";
+    let translation = translate(Stage::Fragment, source, &TranslateOptions::default());
+    assert_eq!((translation.code.matches("spare").count(), translation.names.iter().count()), (0, 2));
+    assert_eq!(code(Target::WebGl, Stage::Fragment, source).matches("spare").count(), 2);
+}
+
+#[test]
+fn every_shader_goes_to_every_recent_target_in_ascii() {
     for (stage, source) in valid_shaders() {
-        for &target in Target::ALL.iter().filter(|&&target| target != Target::Glsl120) {
+        for &target in Target::ALL.iter().filter(|target| target.desktop_version().is_none_or(|version| version >= 150))
+        {
             assert!(translate(stage, &source, &with_workarounds(target)).code.is_ascii());
         }
     }

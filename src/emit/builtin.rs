@@ -1,7 +1,6 @@
 //! What each dialect calls the built-ins, and which of them it needs declared.
 
 use super::{Emitter, Target};
-use crate::diagnostic::{Diagnostic, Rule};
 use crate::options::Version;
 use crate::tree::{Builtin, BuiltinVariable, Class, DepthLayout, ExprId, Layout, List, Variable, VariableId};
 
@@ -59,7 +58,7 @@ impl Emitter<'_> {
     }
 
     /// Writes whatever the target needs to be told about a built-in variable that the shader mentions.
-    pub(super) fn builtin_declaration(&mut self, id: VariableId, builtin: BuiltinVariable) -> Result<(), Diagnostic> {
+    pub(super) fn builtin_declaration(&mut self, id: VariableId, builtin: BuiltinVariable) {
         use BuiltinVariable::*;
         let variable = &self.tree[id];
         let plain = Variable { layout: Layout::default(), ..*variable };
@@ -69,12 +68,6 @@ impl Emitter<'_> {
             InstanceId => self.require(140, "GL_ARB_draw_instanced"),
             SampleId | SamplePosition | SampleMask | NumSamples => self.require(400, "GL_ARB_sample_shading"),
             SampleMaskIn => self.require(400, "GL_ARB_gpu_shader5"),
-            SecondaryFragColor | SecondaryFragData if self.target.is_before(130) => {
-                let message = format!("GLSL 1.20 has nothing like `{}`", builtin.name());
-                let mut error = Diagnostic::new(Rule::Untranslatable, variable.span, message);
-                error.help("choose `glsl130` or a later target");
-                return Err(error);
-            }
             FragColor | FragData | SecondaryFragColor | SecondaryFragData
                 if self.is_desktop() && self.has_in_and_out() =>
             {
@@ -100,7 +93,6 @@ impl Emitter<'_> {
             self.name(self.symbols.variables[id]);
             self.put(";\n");
         }
-        Ok(())
     }
 
     fn redeclare(&mut self, id: VariableId, variable: &Variable) {

@@ -2,7 +2,6 @@
 
 use super::symbols::is_interface;
 use super::{Emitter, Target};
-use crate::diagnostic::Diagnostic;
 use crate::options::{Extension, Stage, Version};
 use crate::tree::{
     ExprKind, Interpolation, Layout, Sampling, Storage, StructId, Tree, Type, UniformBlock, Variable, VariableId,
@@ -47,26 +46,34 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn globals(&mut self) -> Result<(), Diagnostic> {
+    pub(super) fn globals(&mut self) {
         let tree = self.tree;
         tree.blocks.iter().for_each(|block| self.uniform_block(block));
         let named_types = self.nameless_types_in_use();
+        let declared: Vec<_> = tree.globals.iter().copied().filter(|&id| !self.is_withheld(&tree[id])).collect();
         for group in
-            tree.globals.chunk_by(|&a, &b| nameless_type(tree, a).is_some_and(|ty| Some(ty) == nameless_type(tree, b)))
+            declared.chunk_by(|&a, &b| nameless_type(tree, a).is_some_and(|ty| Some(ty) == nameless_type(tree, b)))
         {
             match nameless_type(tree, group[0]).filter(|ty| !named_types.contains(ty)) {
                 Some(ty) => self.with_nameless_type(ty, group),
-                None => group.iter().try_for_each(|&id| self.global(id))?,
+                None => group.iter().for_each(|&id| self.global(id)),
             }
         }
-        Ok(())
     }
 
-    fn global(&mut self, id: VariableId) -> Result<(), Diagnostic> {
+    /// WebGL lets the stages disagree on the precision of a uniform, or the type of a varying, that one of them never
+    /// uses. Drivers do not.
+    fn is_withheld(&self, variable: &Variable) -> bool {
+        let is_shared =
+            matches!((variable.storage, self.tree.stage), (Storage::Uniform, _) | (Storage::Input, Stage::Fragment));
+        is_shared && !variable.is_used && self.target != Target::WebGl
+    }
+
+    fn global(&mut self, id: VariableId) {
         let variable = &self.tree[id];
         let is_block = matches!(self.tree.element(variable.ty), Type::Struct(ty) if self.tree[ty].is_block);
         if is_block || variable.storage == Storage::BlockMember || variable.value.is_some() {
-            return Ok(());
+            return;
         }
         if let Some(builtin) = variable.builtin {
             return self.builtin_declaration(id, builtin);
@@ -79,7 +86,6 @@ impl Emitter<'_> {
         self.declarator(variable.ty, variable.precision, self.symbols.variables[id]);
         self.initializer(id);
         self.put(";\n");
-        Ok(())
     }
 
     /// The structs that need a name after all, because a rewrite has made a variable or a value of one.

@@ -7,6 +7,7 @@
 mod builtin;
 mod constant;
 mod emulate;
+mod expressible;
 mod expression;
 mod interface;
 mod naming;
@@ -18,17 +19,11 @@ mod types;
 pub use naming::{NameMap, Naming};
 pub use options::{Hardening, Target, TranslateOptions, Workarounds};
 
-use crate::diagnostic::{Diagnostic, Rule};
-use crate::options::Version;
-use crate::source::Span;
+use crate::diagnostic::Diagnostic;
 use crate::tree::Tree;
 
 pub fn emit(tree: &Tree, options: &TranslateOptions) -> Result<(String, NameMap), Diagnostic> {
-    if options.target.is_before(130) && tree.version == Version::Es300 {
-        let mut error = Diagnostic::new(Rule::Untranslatable, Span::default(), "GLSL 1.20 cannot express GLSL ES 3.00");
-        error.help("choose `glsl130` or a later target");
-        return Err(error);
-    }
+    expressible::check(tree, options.target)?;
     let mut emitter = Emitter {
         tree,
         options,
@@ -43,7 +38,7 @@ pub fn emit(tree: &Tree, options: &TranslateOptions) -> Result<(String, NameMap)
         open_calls: Vec::new(),
     };
     let names = emitter.name_interface()?;
-    emitter.globals()?;
+    emitter.globals();
     tree.call_order.iter().for_each(|&function| emitter.function(function));
     Ok((emitter.finish(), names))
 }

@@ -6,6 +6,9 @@ use crate::tree::{Stmt, Storage, Tree};
 
 /// Adds to the statements that `main` starts with, in the order of the declarations.
 pub fn initialize(tree: &mut Tree, hardening: Hardening, prologue: &mut Vec<Stmt>) {
+    let Tree { globals, variables, .. } = tree;
+    // The initialiser of a global has no effects.
+    globals.retain(|&id| variables[id].is_used || variables[id].storage != Storage::Global);
     for id in tree.globals.clone() {
         match (tree[id].storage, tree[id].initializer) {
             (Storage::Global, None) if hardening.zero_variables => zero::initialize(tree, id, prologue),

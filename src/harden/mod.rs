@@ -12,7 +12,6 @@ mod logic;
 mod outputs;
 mod samplers;
 mod texel_fetch;
-mod unused;
 mod zero;
 
 use crate::diagnostic::Diagnostic;
@@ -24,7 +23,6 @@ pub fn harden(tree: &mut Tree, options: &TranslateOptions) -> Result<(), Diagnos
     let TranslateOptions { target, hardening, workarounds, .. } = *options;
     let is_es300 = tree.version == Version::Es300;
 
-    unused::drop_globals(tree, target);
     // Indices come first, since those that later rewrites add are within range.
     if hardening.clamp_indices {
         indices::clamp(tree, !is_es300 || workarounds.clamp_indices_as_floats);
