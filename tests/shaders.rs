@@ -10,11 +10,13 @@
 //! Where the comment cannot follow its line, `(2 up)` before the rule moves it to the line before that.
 //! A shader gets exactly the diagnostics that it expects.
 //!
-//! A comment such as `// essl: timing secret=photo webgl2 extensions=none` sets the context.
+//! A comment such as `// essl: timing secret=photo lint=unused-variable webgl2 extensions=none` sets the context.
 
 mod common;
 
 use common::{all_shaders, stage_of};
+use essl::flow::Analysis;
+use essl::ssa::Budget;
 use essl::timing::{self, Finding, Secrets};
 use essl::{Diagnostic, Extension, Lines, Options, Rule, Spec, Target, TranslateOptions};
 use pretty_assertions::assert_eq;
@@ -49,10 +51,11 @@ fn expectations(source: &str) -> Vec<Expectation<'_>> {
 
 fn diagnose(path: &Path, source: &str) -> Vec<Diagnostic> {
     let mut options = Options::new(stage_of(path));
-    let (mut with_timing, mut names, mut target) = (false, Vec::new(), None);
+    let (mut with_timing, mut names, mut lints, mut target) = (false, Vec::new(), Vec::new(), None);
     for setting in source.lines().filter_map(|line| line.strip_prefix("// essl:")).flat_map(str::split_whitespace) {
         match setting.split_once('=').unwrap_or((setting, "")) {
             ("timing", "") => with_timing = true,
+            ("lint", rule) => lints.push(rule),
             ("secret", name) => names.push(name),
             ("target", name) => target = Target::ALL.iter().copied().find(|target| target.name() == name),
             ("webgl1", "") => options.spec = Some(Spec::WebGl1),
@@ -69,6 +72,10 @@ fn diagnose(path: &Path, source: &str) -> Vec<Diagnostic> {
     if let Some(tree) = checked.valid().filter(|_| with_timing) {
         let secrets = if names.is_empty() { Secrets::all(tree) } else { Secrets::named(tree, names).unwrap() };
         diagnostics.extend(timing::check(tree, &secrets).iter().map(Finding::diagnostic));
+    }
+    if let Some(tree) = checked.valid() {
+        let mut analysis = Analysis::new(tree, Budget::default());
+        diagnostics.extend(essl::lint::check(&mut analysis, |lint| lints.contains(&lint.rule.name())));
     }
     if let Some((tree, target)) = checked.into_tree().ok().zip(target) {
         diagnostics.extend(essl::translate(tree, &TranslateOptions::new(target)).err());
@@ -111,8 +118,11 @@ fn each_shader_gets_the_diagnostics_that_it_expects() {
 fn every_rule_has_a_shader_that_breaks_it() {
     let shaders = all_shaders();
     let codes: Vec<_> = shaders.iter().flat_map(|(_, source)| expectations(source)).map(|wanted| wanted.code).collect();
+    // The rules of linking and of projects take more than one shader, and have their own tests.
+    let of_projects = [Rule::InvalidInclude, Rule::NotChecked, Rule::UnusedSuppression];
+    let rules = Rule::ALL.iter().filter(|rule| !rule.name().starts_with("link-") && !of_projects.contains(rule));
     let untested: Vec<_> =
-        Rule::ALL.iter().filter(|rule| !codes.iter().any(|code| code.ends_with(&format!("[{rule}]")))).collect();
+        rules.filter(|rule| !codes.iter().any(|code| code.ends_with(&format!("[{rule}]")))).collect();
     assert_eq!(untested, [&Rule::Syntax; 0]);
 }
 

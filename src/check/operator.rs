@@ -1,6 +1,7 @@
 //! The types that operators take and give (GLSL ES 3.00 sections 5.7 to 5.9).
 
 use super::Checker;
+use super::expression::float_fix;
 use crate::diagnostic::Rule;
 use crate::options::Spec;
 use crate::preprocess::{Kind, Token};
@@ -60,11 +61,13 @@ impl Checker<'_> {
 
     #[inline]
     fn binary_type(&mut self, op: BinaryOp, span: Span, left: ExprId, right: ExprId) -> Option<Type> {
-        let (left, right) = (self.tree[left].ty, self.tree[right].ty);
+        let ty = self.tree[left].ty;
         if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {
-            return (left == right && self.is_whole_value(left, span)).then_some(Type::BOOL);
+            self.check_whole_use(left);
+            self.check_whole_use(right);
+            return (ty == self.tree[right].ty && self.is_whole_value(ty, span)).then_some(Type::BOOL);
         }
-        let result = arithmetic_shape(op, left.shape()?, right.shape()?)?;
+        let result = arithmetic_shape(op, ty.shape()?, self.tree[right].ty.shape()?)?;
         if op.is_integral() {
             self.require_es300(span, format_args!("`{}`", op.symbol()));
         }
@@ -172,9 +175,34 @@ impl Checker<'_> {
     /// Replaces an expression by the one operand that counts, where Chromium does. That can be seen:
     /// `(true ? a : b) = 1.0` is accepted for local variables.
     fn replace(&mut self, expr: Expr, operand: ExprId) -> ExprId {
-        let is_declared = matches!(self.tree[operand].kind, ExprKind::Variable(id) if !matches!(self.tree[id].storage, Storage::Local | Storage::Const));
-        let folds = self.tree[operand].is_const == expr.is_const && !is_declared;
+        let folds = self.can_replace(&expr, operand);
         self.tree.exprs.push(if folds { Expr { span: expr.span, ..self.tree[operand] } } else { expr })
+    }
+
+    fn can_replace(&self, expr: &Expr, operand: ExprId) -> bool {
+        let is_declared = matches!(self.tree[operand].kind, ExprKind::Variable(id) if !matches!(self.tree[id].storage, Storage::Local | Storage::Const));
+        self.tree[operand].is_const == expr.is_const && !is_declared
+    }
+
+    /// What Chromium leaves of an expression whose other operands are kept here for the timing check.
+    pub(super) fn reduced(&self, mut id: ExprId) -> ExprId {
+        while let Some(operand) = self.only_operand_that_counts(id)
+            && self.can_replace(&self.tree[id], operand)
+        {
+            id = operand;
+        }
+        id
+    }
+
+    fn only_operand_that_counts(&self, id: ExprId) -> Option<ExprId> {
+        match self.tree[id].kind {
+            ExprKind::Comma(left, right) if !self.tree[left].has_effects => Some(right),
+            ExprKind::Index(array, index) if self.tree[array].ty.is_array() && !self.tree[array].has_effects => {
+                let ExprKind::Construct(elements) = self.tree[array].kind else { return None };
+                self.tree[elements].get(self.tree.value(index)?[0].bits() as usize).copied()
+            }
+            _ => None,
+        }
     }
 
     #[cold]
@@ -186,17 +214,22 @@ impl Checker<'_> {
         let types: Vec<_> = operands.iter().map(|&id| format!("`{}`", self.tree.type_name(self.tree[id].ty))).collect();
         let mut message = format!("`{}` does not take {}", operator.text(&self.tree.names), types.join(" and "));
         let scalar_of = |id: ExprId| self.tree[id].ty.shape().map(|shape| shape.scalar);
-        let mut help = None;
+        let (mut help, mut fix) = (None, None);
         if let [a, b] = *operands {
             let literal = |id, other| {
-                self.as_literal_of(id, Type::vector(scalar_of(other)?, 1)).filter(|_| scalar_of(id) != scalar_of(other))
+                let literal = self.as_literal_of(id, Type::vector(scalar_of(other)?, 1))?;
+                (scalar_of(id) != scalar_of(other)).then_some((self.tree[id].span, literal))
             };
             let is_vector = self.tree[a].ty.shape().is_some_and(Shape::is_vector);
             match (operator.kind, literal(b, a).filter(|_| scalar_of(b) != Some(ScalarType::Float)).or(literal(a, b))) {
                 (Kind::Binary(BinaryOp::Remainder), _) if scalar_of(a) == Some(ScalarType::Float) => {
                     help = Some("for floats, use `mod(x, y)`")
                 }
-                (_, Some(literal)) => message += &format!(": write `{literal}`"),
+                (kind, Some((span, literal))) => {
+                    message += &format!(": write `{literal}`");
+                    let is_integral = matches!(kind, Kind::Binary(op) | Kind::Compound(op) if op.is_integral());
+                    fix = float_fix(&[(span, literal)]).filter(|_| !is_integral);
+                }
                 _ if scalar_of(a) != scalar_of(b) => {
                     help = Some("GLSL ES never converts implicitly: use a constructor, such as `float(…)`")
                 }
@@ -206,7 +239,7 @@ impl Checker<'_> {
                 _ => {}
             }
         }
-        self.error(Rule::InvalidOperands, span, message).help_if(help);
+        self.error(Rule::InvalidOperands, span, message).help_if(help).fix = fix;
         self.invalid(span)
     }
 }

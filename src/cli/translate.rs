@@ -1,10 +1,10 @@
 //! `essl translate`
 
 use super::arguments::Context;
-use super::input::{self, Shader};
-use super::render::Renderer;
-use super::{Failure, Status, complain, parallel};
-use crate::{Options, Target, TranslateOptions, Workarounds};
+use super::input::Shader;
+use super::{Environment, Failure, Session, Status};
+use crate::project::FileSystem;
+use crate::{Target, TranslateOptions, Workarounds};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::collections::HashMap;
@@ -41,65 +41,64 @@ fn workarounds() -> PossibleValuesParser {
 /// Why a file has no translation.
 enum Refusal {
     /// Its diagnostics, rendered.
-    Shader(Vec<u8>),
+    Shader(String),
     File(String),
 }
 
-pub fn run(arguments: &Translate, out: &mut impl Write) -> Result<Status, Failure> {
-    let (context, mut options) = (arguments.context.options()?, TranslateOptions::new(arguments.target));
+pub fn run(arguments: &Translate, environment: &Environment, out: &mut impl Write) -> Result<Status, Failure> {
+    let (session, mut options) =
+        (Session::new(&arguments.context, environment)?, TranslateOptions::new(arguments.target));
     options.workarounds.entries().for_each(|(name, on)| *on = arguments.workaround.iter().any(|given| given == name));
-    let (paths, mut status) = (input::find(&arguments.paths), Status::Clean);
+    let (found, mut status) = (session.project.find(&arguments.paths), Status::Clean);
+    if let Some(folder) = found.folders.first().filter(|_| found.files.is_empty()) {
+        return Err(session.project.nothing_in(folder).into());
+    }
     if let Some(folder) = &arguments.out_dir {
-        prepare(folder, paths.iter().flatten())?;
+        check_destinations(&*environment.files, folder, found.files.iter().flatten())?;
     }
     let work = |path: &Result<PathBuf, String>| {
         let path = path.as_ref().map_err(|message| Refusal::File(message.clone()))?;
-        let code = translate(path, arguments, &context, &options)?;
+        let code = translate(Shader::read(path, &session).map_err(Refusal::File)?, &options)?;
         let Some(folder) = &arguments.out_dir else { return Ok(code) };
         let file = folder.join(path.file_name().unwrap_or_default());
-        std::fs::write(&file, code)
-            .map_err(|cause| Refusal::File(format!("cannot write {}: {cause}", file.display())))?;
-        Ok(String::new())
+        let written = environment.files.write(&file, code.as_bytes());
+        written
+            .map(|()| String::new())
+            .map_err(|cause| Refusal::File(format!("cannot write {}: {cause}", file.display())))
     };
-    parallel::in_order(&paths, arguments.context.jobs, work, |result| match result {
+    session.each(&found.files, work, |result| match result {
         Ok(code) => out.write_all(code.as_bytes()),
         // Standard output is for the code.
         Err(Refusal::Shader(text)) => {
             status = status.max(Status::Errors);
-            out.flush().and_then(|()| std::io::stderr().write_all(&text))
+            out.flush().map(|()| environment.tell(&text))
         }
-        Err(Refusal::File(message)) => out.flush().map(|()| status = complain(&message)),
+        Err(Refusal::File(message)) => out.flush().map(|()| status = environment.complain(&message)),
     })?;
     Ok(status)
 }
 
-fn translate(
-    path: &Path,
-    arguments: &Translate,
-    context: &Options,
-    options: &TranslateOptions,
-) -> Result<String, Refusal> {
-    let shader = Shader::read(path, &arguments.context, context).map_err(Refusal::File)?;
-    let refuse = |errors: &[_]| Refusal::Shader(Renderer::human(&std::io::stderr()).render(&shader, false, errors));
-    let tree = crate::validate(&shader.text, &shader.options).into_tree().map_err(|errors| refuse(&errors))?;
-    let translation = crate::translate(tree, options).map_err(|error| refuse(&[error]))?;
-    Ok(match translation.is_hardened {
-        true => translation.code,
-        false => {
-            translation.code
-                + "// Not hardened: the rewrites would not be valid WebGL. The context that runs it hardens it.\n"
-        }
-    })
+fn translate(mut shader: Shader, options: &TranslateOptions) -> Result<String, Refusal> {
+    let Some(tree) = shader.build.checked.take_tree() else {
+        return Err(Refusal::Shader(shader.render(shader.build.checked.diagnostics())));
+    };
+    let translation = crate::translate(tree, options).map_err(|error| Refusal::Shader(shader.render(&[error])))?;
+    let remark = "// Not hardened: the rewrites would not be valid WebGL. The context that runs it hardens it.\n";
+    Ok(translation.code + if translation.is_hardened { "" } else { remark })
 }
 
-/// Makes the folder, and refuses before anything is written if a result would replace a source or another result.
-fn prepare<'a>(folder: &Path, paths: impl Iterator<Item = &'a PathBuf> + Clone) -> Result<(), String> {
-    let sources: HashMap<_, _> = paths.clone().filter_map(|path| Some((path.canonicalize().ok()?, path))).collect();
+/// Refuses, before anything is written, if a result would replace a source or another result.
+fn check_destinations<'a>(
+    files: &dyn FileSystem,
+    folder: &Path,
+    paths: impl Iterator<Item = &'a PathBuf> + Clone,
+) -> Result<(), String> {
+    let sources: HashMap<_, _> = paths.clone().filter_map(|path| Some((files.canonical(path).ok()?, path))).collect();
     let mut writers = HashMap::new();
     for path in paths {
         let name = path.file_name().filter(|_| path.as_os_str() != "-");
         let file = folder.join(name.ok_or_else(|| format!("--out-dir: `{}` has no file name", path.display()))?);
-        if let Some(source) = file.canonicalize().ok().and_then(|file| sources.get(&file)) {
+        if let Some(source) = files.canonical(&file).ok().and_then(|file| sources.get(&file)) {
             return Err(format!("--out-dir: a translation would replace the source {}", source.display()));
         }
         if let Some(other) = writers.insert(file.clone(), path).filter(|&other| other != path) {
@@ -107,5 +106,5 @@ fn prepare<'a>(folder: &Path, paths: impl Iterator<Item = &'a PathBuf> + Clone) 
             return Err(format!("--out-dir: both {other} and {path} would be written to {file}"));
         }
     }
-    std::fs::create_dir_all(folder).map_err(|cause| format!("cannot create {}: {cause}", folder.display()))
+    Ok(())
 }

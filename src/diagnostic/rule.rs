@@ -41,6 +41,8 @@ rules! {
     ContinuedComment = "continued-comment",
     /// An unknown or malformed preprocessor directive.
     InvalidDirective = "invalid-directive",
+    /// An `#include` or a glslify pragma that is malformed, finds no file, or goes round in a cycle.
+    InvalidInclude = "invalid-include",
     /// A `#version` that is misplaced, or that the context does not have.
     InvalidVersion = "invalid-version",
     /// An `#extension` that is misplaced, or that the context does not have.
@@ -125,8 +127,68 @@ rules! {
     RestrictedIndex = "restricted-index",
     /// A loop that plainly never ends.
     InfiniteLoop = "infinite-loop",
+    /// Two stages in different versions of the language.
+    LinkVersion = "link-version",
+    /// Two attributes at one location.
+    LinkAttributeOverlap = "link-attribute-overlap",
+    /// An attribute past the device's last location.
+    LinkAttributeLimit = "link-attribute-limit",
+    /// A varying that the fragment shader uses and the vertex shader does not declare.
+    LinkVaryingMissing = "link-varying-missing",
+    /// A varying whose type, interpolation or invariance differs between the stages.
+    LinkVaryingMismatch = "link-varying-mismatch",
+    /// Varyings that cannot be packed into the device's vectors.
+    LinkVaryingLimit = "link-varying-limit",
+    /// A uniform whose type or precision differs between the stages.
+    LinkUniformMismatch = "link-uniform-mismatch",
+    /// Uniforms that need more vectors than the device has.
+    LinkUniformLimit = "link-uniform-limit",
+    /// More samplers than the device has texture units.
+    LinkSamplerLimit = "link-sampler-limit",
+    /// A uniform block whose members or layout differ between the stages.
+    LinkBlockMismatch = "link-block-mismatch",
+    /// A uniform block that is too large for the device, or too many of them.
+    LinkBlockLimit = "link-block-limit",
+    /// A member of a block whose name means another uniform in the other stage.
+    LinkNameConflict = "link-name-conflict",
     /// A valid shader that the target of a translation cannot express.
     Untranslatable = "untranslatable",
+    /// A shader that could not be checked, such as a template with a `${…}` whose value is not known.
+    NotChecked = "not-checked",
+    /// An `essl-disable` comment that silences nothing.
+    UnusedSuppression = "unused-suppression",
+    /// A component of a local variable or an `out` parameter that is read while it may be unwritten.
+    UninitializedRead = "uninitialized-read",
+    /// A function or a division with a known argument outside its domain.
+    UndefinedResult = "undefined-result",
+    /// A derivative, or a lookup that needs one, in code that only some pixels run.
+    NonUniformDerivative = "non-uniform-derivative",
+    /// A known value that is too large for the precision of its operation.
+    MediumpOverflow = "mediump-overflow",
+    /// A known value that is too small for the precision of its operation.
+    MediumpUnderflow = "mediump-underflow",
+    /// The `fract` of a large multiple of `sin` or `cos`, at `mediump`.
+    MediumpSinHash = "mediump-sin-hash",
+    /// Data read through a sampler that is `lowp` only by default.
+    DefaultSamplerPrecision = "default-sampler-precision",
+    /// A function with a path that returns no value.
+    MissingReturn = "missing-return",
+    /// An output that some path leaves unwritten.
+    UnwrittenOutput = "unwritten-output",
+    /// More varyings or uniforms than WebGL guarantees.
+    ExceedsMinimumLimits = "exceeds-minimum-limits",
+    /// A global whose initialiser is not a constant expression.
+    NonConstantGlobalInitializer = "non-constant-global-initializer",
+    /// An `#extension` line that follows code.
+    LateExtension = "late-extension",
+    /// A condition that always has the same value.
+    ConstantCondition = "constant-condition",
+    /// Code that no input can reach.
+    UnreachableCode = "unreachable-code",
+    /// A variable that nothing reads.
+    UnusedVariable = "unused-variable",
+    /// A function that `main` never calls.
+    UnusedFunction = "unused-function",
     /// A texel reaches the condition of `if`, `?:` or `switch`.
     TimingBranch = "timing-branch",
     /// A texel reaches the condition of a loop.

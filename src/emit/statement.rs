@@ -11,8 +11,11 @@ impl Emitter<'_> {
     pub(super) fn function(&mut self, id: FunctionId) {
         let (tree, function) = (self.tree, &self.tree[id]);
         self.whole_type(function.result, function.precision);
-        let name =
-            if id == tree.main() { self.symbols.verbatim("main") } else { self.symbols.global(Some(function.name)) };
+        let name = if Some(id) == tree.main() {
+            self.symbols.verbatim("main")
+        } else {
+            self.symbols.global(Some(function.name))
+        };
         self.symbols.functions[id.index()] = name;
         self.out.push(' ');
         self.name(name);

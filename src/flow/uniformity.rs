@@ -24,7 +24,7 @@ struct Divergence {
 impl Uniformity {
     /// Finds what is uniform.
     pub fn new(tree: &Tree, ssa: &Ssa, constants: &Constants) -> Self {
-        let cause = (ssa.function != tree.main()).then_some((Ssa::ENTRY, 0));
+        let cause = (Some(ssa.function) != tree.main()).then_some((Ssa::ENTRY, 0));
         let blocks = vec![Divergence { cause, ..Divergence::default() }; ssa.blocks.len()];
         let mut search = Search { tree, constants, found: Self { varies: vec![false; ssa.values.len()], blocks } };
         Propagator::run(ssa, &mut search);

@@ -1,10 +1,10 @@
 //! Under `GL_EXT_draw_buffers`, `gl_FragColor` goes to every draw buffer. Not every driver does that by itself.
 
 use crate::options::Extension;
-use crate::tree::{BuiltinVariable, Function, Layout, Storage, Tree, Variable};
+use crate::tree::{BuiltinVariable, Function, FunctionId, Layout, Storage, Tree, Variable};
 
 /// Makes `gl_FragColor` a private global, and a new `main` that calls the old one and copies it out.
-pub fn broadcast(tree: &mut Tree) {
+pub fn broadcast(tree: &mut Tree, old_main: FunctionId) {
     let used = |builtin| tree.find_builtin(builtin).filter(|&id| tree[id].is_used);
     if !tree.extensions.contains(Extension::DrawBuffers) || tree.options.device.max_draw_buffers < 2 {
         return;
@@ -16,7 +16,7 @@ pub fn broadcast(tree: &mut Tree) {
     let span = tree[color].span;
     tree[color] =
         Variable { name: None, builtin: None, storage: Storage::Global, layout: Layout::default(), ..tree[color] };
-    let (buffers, old_main) = (tree.builtin_output(BuiltinVariable::FragData), tree.main());
+    let buffers = tree.builtin_output(BuiltinVariable::FragData);
     let (call, value, whole) =
         (tree.add_call(old_main, &[], span), tree.add_reference(color), tree.add_reference(buffers));
     let mut body = vec![tree.expr_statement(call)];

@@ -14,13 +14,21 @@ mod samplers;
 mod texel_fetch;
 mod zero;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Rule};
 use crate::emit::{Target, TranslateOptions};
 use crate::options::Version;
+use crate::source::Span;
 use crate::tree::Tree;
 
 pub fn harden(tree: &mut Tree, options: &TranslateOptions) -> Result<(), Diagnostic> {
     let TranslateOptions { target, hardening, workarounds, .. } = *options;
+    let Some(main) = tree.main() else {
+        return Err(Diagnostic::new(
+            Rule::Untranslatable,
+            Span::default(),
+            "this is a library: only a shader with `main` can be translated",
+        ));
+    };
     let is_es300 = tree.version == Version::Es300;
 
     // Indices come first, since those that later rewrites add are within range.
@@ -34,10 +42,10 @@ pub fn harden(tree: &mut Tree, options: &TranslateOptions) -> Result<(), Diagnos
     let mut prologue = Vec::new();
     outputs::zero(tree, options, &mut prologue);
     globals::initialize(tree, hardening, &mut prologue);
-    tree.surround_body(tree.main(), prologue, &[]);
+    tree.surround_body(main, prologue, &[]);
     // After the zeroing, which the copies that this makes do not need.
     if hardening.broadcast_frag_color {
-        frag_color::broadcast(tree);
+        frag_color::broadcast(tree, main);
     }
 
     // These look only in functions, so the initialisers of globals must be there by now.

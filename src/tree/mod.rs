@@ -7,6 +7,7 @@ mod dump;
 mod edit;
 pub(crate) mod evaluate;
 mod node;
+mod remarks;
 mod symbol;
 mod visit;
 
@@ -41,6 +42,9 @@ pub struct Tree {
     pub extensions: Extensions,
     /// Whether it has `#pragma STDGL invariant(all)`.
     pub all_invariant: bool,
+    /// Whether it is a library: there is no entry point, any function may be called from outside, and a function that
+    /// is called may have no body.
+    pub is_library: bool,
     /// The `num_views` that it declares.
     pub views: Option<u32>,
     /// The text of its names.
@@ -51,10 +55,12 @@ pub struct Tree {
     pub blocks: Vec<UniformBlock>,
     /// Its functions, called or not.
     pub functions: Arena<Function>,
-    /// `main` and the functions that it can call, each after those that it calls.
+    /// `main` and the functions that it can call, each after those that it calls. In a library, every function with a
+    /// body.
     pub call_order: Vec<FunctionId>,
     /// Its structs and the types of its uniform blocks, each after those that it contains.
     pub structs: Arena<Struct>,
+    pub(crate) remarks: remarks::Remarks,
     /// The context that it was checked in.
     pub(crate) options: Options,
     pub(crate) variables: SlotMap<VariableId, Variable>,
@@ -77,6 +83,7 @@ impl Tree {
             version,
             extensions: Extensions::NONE,
             all_invariant: false,
+            is_library: false,
             views: None,
             names,
             globals: Vec::with_capacity(64),
@@ -84,6 +91,7 @@ impl Tree {
             functions: Arena::with_capacity(tokens / 64),
             call_order: Vec::new(),
             structs: Arena::default(),
+            remarks: remarks::Remarks::default(),
             options: options.clone(),
             variables: SlotMap::with_capacity_and_key(tokens / 10),
             exprs: Arena::with_capacity(tokens * 3 / 5),
@@ -97,9 +105,9 @@ impl Tree {
         }
     }
 
-    /// The entry point.
-    pub fn main(&self) -> FunctionId {
-        self.call_order[self.call_order.len() - 1]
+    /// The entry point. A library has none.
+    pub fn main(&self) -> Option<FunctionId> {
+        self.call_order.last().copied().filter(|_| !self.is_library)
     }
 
     /// The name of a variable. A parameter may have none.

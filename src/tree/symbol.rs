@@ -20,6 +20,8 @@ pub struct Variable {
     pub ty: Type,
     /// Its precision, declared or by default, if its type takes one.
     pub precision: Option<Precision>,
+    /// Whether its declaration has a precision qualifier.
+    pub has_own_precision: bool,
     /// Where it lives.
     pub storage: Storage,
     /// Its name in its declaration, or the first mention of a built-in.
@@ -53,6 +55,7 @@ impl Variable {
             precision,
             storage,
             span,
+            has_own_precision: false,
             initializer: None,
             value: None,
             builtin: None,
@@ -180,4 +183,6 @@ pub struct UniformBlock {
     pub members: StructId,
     /// Its instance or, if that has no name, a variable for each member.
     pub variables: Vec<VariableId>,
+    /// Whether `row_major` is the default of its members.
+    pub row_major: bool,
 }

@@ -176,7 +176,7 @@ impl Builder<'_> {
         let Holder::Variable(id) = holder else {
             return self.add_to_entry(Op::Undefined(holder), self.slots.format(slot));
         };
-        let (variable, is_main) = (&tree[id], self.ssa.function == tree.main());
+        let (variable, is_main) = (&tree[id], Some(self.ssa.function) == tree.main());
         let known = variable
             .value
             .or_else(|| tree.value_list(variable.initializer.filter(|_| variable.storage == Storage::Global)?));
