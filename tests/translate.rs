@@ -290,6 +290,19 @@ fn output_does_not_grow_with_the_size_of_arrays() {
 }
 
 #[test]
+fn output_does_not_grow_with_the_size_of_structs() {
+    let fields = |ty| (0..100).map(|number| format!("{ty} f{number};")).collect::<String>();
+    let source = format!(
+        "struct Row {{ {} }}; struct Table {{ {} }}; void main() {{ {} }}",
+        fields("float"),
+        fields("Row"),
+        fields("Table")
+    );
+    let code = code(Target::WebGl, Stage::Vertex, &source);
+    assert!(code.len() < 4 * source.len() && code.contains(".f99 = 0.0;"), "{code}");
+}
+
+#[test]
 fn the_name_map_lists_the_interface_as_naming_maps_it() {
     let source = "#version 300 es\n#extension GL_ANGLE_multi_draw : require
         struct Light { vec3 tint; }; uniform Light sun; uniform Scene { mat4 view; }; in vec4 at; out vec3 tint;

@@ -1,32 +1,32 @@
 //! Zeroes what a function could otherwise read or give back without having set it.
 
-use super::zero;
+use super::zero::{self, Zeros};
 use crate::tree::{Case, Direction, Function, FunctionId, List, Stmt, StmtId, StmtKind, Storage, Tree, Type};
 
-pub fn zero(tree: &mut Tree) {
+pub fn zero(tree: &mut Tree, zeros: &mut Zeros) {
     for function in tree.call_order.clone() {
         let Some(body) = tree[function].body else { continue };
         let mut body = tree.edit_statements(body, &mut hoist_from_cases);
-        body = tree.edit_statements(body, &mut zero_declaration);
+        body = tree.edit_statements(body, &mut |tree, id, out| zero_declaration(tree, zeros, id, out));
         tree[function].body = Some(body);
         let mut before = Vec::new();
         for parameter in tree[function].parameters.ids() {
             let parameter = tree.parameters[parameter];
             if tree[parameter].storage == Storage::Parameter(Direction::Out) && !tree.has_sampler(tree[parameter].ty) {
-                zero::assign_variable(tree, parameter, &mut before);
+                zeros.assign_variable(tree, parameter, &mut before);
             }
         }
         let falls_off = tree[function].result != Type::Void && !always_returns(tree, body);
-        let after = if falls_off { return_zero(tree, function) } else { Vec::new() };
+        let after = if falls_off { return_zero(tree, zeros, function) } else { Vec::new() };
         tree.surround_body(function, before, &after);
     }
 }
 
-fn zero_declaration(tree: &mut Tree, id: StmtId, out: &mut Vec<Stmt>) {
+fn zero_declaration(tree: &mut Tree, zeros: &mut Zeros, id: StmtId, out: &mut Vec<Stmt>) {
     if let StmtKind::Declare(variable) = tree[id].kind
         && tree[variable].initializer.is_none()
     {
-        zero::initialize(tree, variable, out);
+        zeros.initialize(tree, variable, out);
         if !out.is_empty() {
             out.insert(0, tree[id]);
         }
@@ -69,14 +69,14 @@ fn always_returns(tree: &Tree, list: List<Stmt>) -> bool {
     })
 }
 
-fn return_zero(tree: &mut Tree, function: FunctionId) -> Vec<Stmt> {
+fn return_zero(tree: &mut Tree, zeros: &mut Zeros, function: FunctionId) -> Vec<Stmt> {
     let (Function { result, precision, span, .. }, mut out) = (tree[function].clone(), Vec::new());
     let value = if zero::is_one_constant(tree, result) {
         tree.add_zero(result, span)
     } else {
         let variable = tree.add_variable(result, precision, Storage::Local, span);
         out.push(tree.declaration_of(variable));
-        zero::assign_variable(tree, variable, &mut out);
+        zeros.assign_variable(tree, variable, &mut out);
         tree.add_reference(variable)
     };
     out.push(Stmt { kind: StmtKind::Return(Some(value)), span });

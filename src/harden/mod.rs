@@ -35,14 +35,16 @@ pub fn harden(tree: &mut Tree, options: &TranslateOptions) -> Result<(), Diagnos
     if hardening.clamp_indices {
         indices::clamp(tree, !is_es300 || workarounds.clamp_indices_as_floats);
     }
+    let mut zeros = zero::Zeros::default();
     // Before the rewrites that add locals, which set them themselves.
     if hardening.zero_variables {
-        locals::zero(tree);
+        locals::zero(tree, &mut zeros);
     }
     let mut prologue = Vec::new();
-    outputs::zero(tree, options, &mut prologue);
-    globals::initialize(tree, hardening, &mut prologue);
+    outputs::zero(tree, options, &mut zeros, &mut prologue);
+    globals::initialize(tree, hardening, &mut zeros, &mut prologue);
     tree.surround_body(main, prologue, &[]);
+    zeros.finish(tree);
     // After the zeroing, which the copies that this makes do not need.
     if hardening.broadcast_frag_color {
         frag_color::broadcast(tree, main);

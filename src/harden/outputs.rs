@@ -1,12 +1,13 @@
 //! Zeroes the outputs at the start of `main`, so that one that a path leaves unwritten shows nothing of the GPU's memory.
 
-use super::{indices, zero};
+use super::indices;
+use super::zero::Zeros;
 use crate::emit::{Target, TranslateOptions};
 use crate::options::Stage;
 use crate::tree::{BuiltinVariable, ExprKind, Stmt, Storage, Tree, VariableId};
 use std::collections::BTreeSet;
 
-pub fn zero(tree: &mut Tree, options: &TranslateOptions, prologue: &mut Vec<Stmt>) {
+pub fn zero(tree: &mut Tree, options: &TranslateOptions, zeros: &mut Zeros, prologue: &mut Vec<Stmt>) {
     let (hardening, init_point_size) = (options.hardening, options.workarounds.init_point_size);
     if tree.stage == Stage::Vertex && hardening.zero_position {
         tree.builtin_output(BuiltinVariable::Position);
@@ -27,22 +28,22 @@ pub fn zero(tree: &mut Tree, options: &TranslateOptions, prologue: &mut Vec<Stmt
             None => hardening.zero_outputs && (variable.is_used || options.target != Target::WebGl),
         };
         if is_wanted {
-            zero_output(tree, id, prologue);
+            zero_output(tree, zeros, id, prologue);
         }
     }
 }
 
-fn zero_output(tree: &mut Tree, id: VariableId, out: &mut Vec<Stmt>) {
+fn zero_output(tree: &mut Tree, zeros: &mut Zeros, id: VariableId, out: &mut Vec<Stmt>) {
     let whole = tree.add_reference(id);
     if !tree[id].ty.is_array() || (tree.stage == Stage::Vertex && tree[id].builtin.is_none()) {
-        return zero::assign(tree, whole, out);
+        return zeros.assign(tree, whole, out);
     }
     // These arrays take only constant indices. A draw buffer that the shader cannot write is left alone.
     let is_frag_data = tree[id].builtin == Some(BuiltinVariable::FragData);
     let mentioned = is_frag_data.then(|| mentioned_elements(tree, id)).flatten();
     for at in mentioned.unwrap_or_else(|| (0..indices::usable_length(tree, whole)).collect()) {
         let element = tree.add_element(whole, at);
-        zero::assign(tree, element, out);
+        zeros.assign(tree, element, out);
     }
 }
 
