@@ -8,16 +8,25 @@ use crate::tree::{BinaryOp, Builtin, BuiltinVariable, ExprId, ExprKind, Precisio
 pub fn clamp(tree: &mut Tree, as_floats: bool) {
     for id in tree.exprs.ids() {
         if let ExprKind::Index(base, index) = tree[id].kind {
-            let last = usable_length(tree, base) - 1;
-            let clamped = match tree.value(index) {
-                Some(&[at]) if at.bits() <= last => continue,
-                // Validation refuses these, but constant propagation can make one.
-                Some(&[at]) => tree.add_scalar(Scalar::Int(at.number().clamp(0.0, last.into()) as i32), tree[id].span),
-                _ if as_floats && last < 1 << 24 => clamp_as_float(tree, index, last),
-                _ => clamp_as_integer(tree, index, last),
-            };
+            let clamped = clamped(tree, index, usable_length(tree, base) - 1, as_floats);
             tree[id].kind = ExprKind::Index(base, clamped);
         }
+    }
+}
+
+fn clamped(tree: &mut Tree, index: ExprId, last: u32, as_floats: bool) -> ExprId {
+    let span = tree[index].span;
+    match (tree[index].kind, tree.value(index)) {
+        (_, Some(&[at])) if at.bits() <= last => index,
+        // Validation refuses these, but constant propagation can make one.
+        (_, Some(&[at])) => tree.add_scalar(Scalar::Int(at.number().clamp(0.0, last.into()) as i32), span),
+        // Appendix A overlooks the left of a comma only at the top of an index.
+        (ExprKind::Comma(left, right), _) => {
+            let right = clamped(tree, right, last, as_floats);
+            tree.add_expr(ExprKind::Comma(left, right), tree[right].ty, span)
+        }
+        _ if as_floats && last < 1 << 24 => clamp_as_float(tree, index, last),
+        _ => clamp_as_integer(tree, index, last),
     }
 }
 
