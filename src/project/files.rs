@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// Files and folders. [`Disk`] is the real ones; an editor can lay its unsaved buffers over them.
+/// Files and folders. [`Disk`](super::Disk) is the real ones; an editor can lay its unsaved buffers over them.
 ///
 /// A relative path starts at the working folder, which is `canonical(".")`.
 pub trait FileSystem: Send + Sync {
