@@ -10,10 +10,10 @@ const HEAD: &str = "#version 300 es
 precision mediump float; uniform sampler2D t; uniform bool p, q; uniform int n; uniform float u; out float o;
 ";
 
-fn analyse<T>(body: &str, budget: Budget, act: impl FnOnce(&mut Analysis, &str) -> T) -> T {
+fn analyse<T>(body: &str, budget: Budget, act: impl FnOnce(&mut Analysis, &SourceMap) -> T) -> T {
     let source = format!("{HEAD}{body}");
     let checked = essl::validate(&source, &Options::new(Stage::Fragment));
-    act(&mut Analysis::new(checked.valid().unwrap(), budget), &source)
+    act(&mut Analysis::new(checked.valid().unwrap(), budget), &Source::from(File::new("test", None, source)).into())
 }
 
 fn findings(body: &str, budget: Budget) -> Vec<Finding> {

@@ -49,22 +49,24 @@ pub fn run(arguments: &Translate, environment: &Environment, out: &mut impl Writ
     let (session, mut options) =
         (Session::new(&arguments.context, environment)?, TranslateOptions::new(arguments.target));
     options.workarounds.entries().for_each(|(name, on)| *on = arguments.workaround.iter().any(|given| given == name));
-    let (paths, mut status) = (session.project.find(&arguments.paths).files, Status::Clean);
+    let (found, mut status) = (session.project.find(&arguments.paths), Status::Clean);
+    if let Some(folder) = found.folders.first().filter(|_| found.files.is_empty()) {
+        return Err(session.project.nothing_in(folder).into());
+    }
     if let Some(folder) = &arguments.out_dir {
-        prepare(&*environment.files, folder, paths.iter().flatten())?;
+        check_destinations(&*environment.files, folder, found.files.iter().flatten())?;
     }
     let work = |path: &Result<PathBuf, String>| {
         let path = path.as_ref().map_err(|message| Refusal::File(message.clone()))?;
-        let code = translate(path, &session, &options)?;
+        let code = translate(Shader::read(path, &session).map_err(Refusal::File)?, &options)?;
         let Some(folder) = &arguments.out_dir else { return Ok(code) };
         let file = folder.join(path.file_name().unwrap_or_default());
-        environment
-            .files
-            .write(&file, code.as_bytes())
-            .map_err(|cause| Refusal::File(format!("cannot write {}: {cause}", file.display())))?;
-        Ok(String::new())
+        let written = environment.files.write(&file, code.as_bytes());
+        written
+            .map(|()| String::new())
+            .map_err(|cause| Refusal::File(format!("cannot write {}: {cause}", file.display())))
     };
-    session.each(&paths, work, |result| match result {
+    session.each(&found.files, work, |result| match result {
         Ok(code) => out.write_all(code.as_bytes()),
         // Standard output is for the code.
         Err(Refusal::Shader(text)) => {
@@ -76,23 +78,17 @@ pub fn run(arguments: &Translate, environment: &Environment, out: &mut impl Writ
     Ok(status)
 }
 
-fn translate(path: &Path, session: &Session, options: &TranslateOptions) -> Result<String, Refusal> {
-    let mut shader = Shader::read(path, session).map_err(Refusal::File)?;
+fn translate(mut shader: Shader, options: &TranslateOptions) -> Result<String, Refusal> {
     let Some(tree) = shader.build.checked.take_tree() else {
         return Err(Refusal::Shader(shader.render(shader.build.checked.diagnostics())));
     };
     let translation = crate::translate(tree, options).map_err(|error| Refusal::Shader(shader.render(&[error])))?;
-    Ok(match translation.is_hardened {
-        true => translation.code,
-        false => {
-            translation.code
-                + "// Not hardened: the rewrites would not be valid WebGL. The context that runs it hardens it.\n"
-        }
-    })
+    let remark = "// Not hardened: the rewrites would not be valid WebGL. The context that runs it hardens it.\n";
+    Ok(translation.code + if translation.is_hardened { "" } else { remark })
 }
 
-/// Refuses before anything is written if a result would replace a source or another result.
-fn prepare<'a>(
+/// Refuses, before anything is written, if a result would replace a source or another result.
+fn check_destinations<'a>(
     files: &dyn FileSystem,
     folder: &Path,
     paths: impl Iterator<Item = &'a PathBuf> + Clone,

@@ -14,13 +14,21 @@ mod samplers;
 mod texel_fetch;
 mod zero;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Rule};
 use crate::emit::{Target, TranslateOptions};
 use crate::options::Version;
+use crate::source::Span;
 use crate::tree::Tree;
 
 pub fn harden(tree: &mut Tree, options: &TranslateOptions) -> Result<(), Diagnostic> {
     let TranslateOptions { target, hardening, workarounds, .. } = *options;
+    let Some(main) = tree.main() else {
+        return Err(Diagnostic::new(
+            Rule::Untranslatable,
+            Span::default(),
+            "this is a library: only a shader with `main` can be translated",
+        ));
+    };
     let is_es300 = tree.version == Version::Es300;
 
     // Indices come first, since those that later rewrites add are within range.
@@ -29,7 +37,7 @@ pub fn harden(tree: &mut Tree, options: &TranslateOptions) -> Result<(), Diagnos
     }
     // This makes a global of `gl_FragColor`, and adds writes to `gl_FragData`: both are zeroed below.
     if hardening.broadcast_frag_color {
-        frag_color::broadcast(tree, hardening.zero_outputs);
+        frag_color::broadcast(tree, main, hardening.zero_outputs);
     }
     // Before the rewrites that add locals, which set them themselves.
     if hardening.zero_variables {
@@ -38,9 +46,7 @@ pub fn harden(tree: &mut Tree, options: &TranslateOptions) -> Result<(), Diagnos
     let mut prologue = Vec::new();
     outputs::zero(tree, options, &mut prologue);
     globals::initialize(tree, hardening, &mut prologue);
-    if let Some(main) = tree.main() {
-        tree.surround_body(main, prologue, &[]);
-    }
+    tree.surround_body(main, prologue, &[]);
 
     // These look only in functions, so the initialisers of globals must be there by now.
     if is_es300 && (hardening.guard_texel_fetch || workarounds.rewrite_texel_fetch_offset) {

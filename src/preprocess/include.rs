@@ -243,7 +243,7 @@ impl<'a> Preprocessor<'a> {
         if let Some(includer) = &mut self.includer {
             includer.suspended.push((current, left.0, left.1));
         }
-        if !self.input.check_for_nul(self.report) {
+        if !self.input.check_readable(self.report) {
             return self.halt();
         }
         // A prelude, or a file that the first line includes, may supply the `#version` line.

@@ -126,7 +126,7 @@ impl<'a> Preprocessor<'a> {
 
     fn run(&mut self) {
         // The only earlier error is that the text is too long.
-        if self.report.has_errors() || !self.input.check_for_nul(self.report) {
+        if self.report.has_errors() || !self.input.check_readable(self.report) {
             self.halt();
         }
         self.read_version();
