@@ -61,7 +61,7 @@ pub fn human(diagnostic: &Diagnostic<Location>, color: bool) -> String {
 /// Any text on one line, after its place.
 pub fn line(place: &Location, text: &str) -> String {
     let Position { line, column } = place.start();
-    one_line(&format!("{}:{line}:{column}: {text}", place.file.name)) + "\n"
+    one_line(&format!("{}:{line}:{column}: {text}", place.file.name)).into_owned() + "\n"
 }
 
 /// The text with `?` for each character that could steer a terminal or reorder a line.
@@ -69,8 +69,12 @@ pub fn printable(text: &str) -> String {
     text.replace(|character| character == '\r' || is_unprintable(character), "?")
 }
 
-fn one_line(text: &str) -> String {
-    printable(text).replace('\n', " ")
+fn one_line(text: &str) -> std::borrow::Cow<'_, str> {
+    // Nearly all text is plain ASCII, which this finds out without a branch for each character.
+    match text.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte)) {
+        true => text.into(),
+        false => printable(text).replace('\n', " ").into(),
+    }
 }
 
 pub(crate) fn is_unprintable(character: char) -> bool {
@@ -119,7 +123,7 @@ impl<'a> Files<'a> for Shown<'_> {
     type Source = &'a str;
 
     fn name(&'a self, id: usize) -> Result<String, files::Error> {
-        Ok(one_line(&self.0[id].name))
+        Ok(one_line(&self.0[id].name).into())
     }
 
     fn source(&'a self, id: usize) -> Result<&'a str, files::Error> {

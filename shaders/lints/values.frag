@@ -24,7 +24,7 @@ void main() {
     color = vec4(share(uv.x, 2.0), share(uv.x, 0.0), tiny(), AREA);
     color.xy = sqrt(vec2(uv.x, -1.0));
     //         ^^^^ warning[undefined-result] `sqrt` is given -1.0
-    for (int i = 0; i < 3; i++) if (i > 0) color[i] /= float(i);
+    for (int i = 0; i < 3; i++) if (i > 0) color.x /= float(i);
 
     color.x += exact.x * 1e6 * 1e-9;
     if (uv.x < 1e-7) color.y = float(seed * 40503);

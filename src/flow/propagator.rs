@@ -139,10 +139,10 @@ impl<'a> Propagator<'a> {
     /// Asks for a block's phis to be visited again, for a reason that def-use edges do not show.
     pub fn revisit_phis(&mut self, block: BlockId) {
         let ssa = self.ssa;
-        ssa.values_in(block).take_while(|&id| ssa[id].op == Op::Phi).for_each(|phi| self.queue_value(phi));
+        ssa.values_in(block).take_while(|&id| matches!(ssa[id].op, Op::Phi)).for_each(|phi| self.queue_value(phi));
     }
 
-    #[inline]
+    #[inline(always)]
     fn visit(&mut self, client: &mut impl Client, value: ValueId) -> Status {
         let status = client.visit(self, value);
         self.states[value.index()] = if status == Status::Varying { State::Final } else { State::Visited };

@@ -102,7 +102,7 @@ fn inflows(
     executable: &Executable,
     id: ValueId,
 ) -> impl Iterator<Item = (Option<EdgeId>, ValueId)> {
-    let edges = if ssa[id].op == Op::Phi { &ssa[ssa[ssa[id].block].incoming] } else { &[][..] };
+    let edges = if matches!(ssa[id].op, Op::Phi) { &ssa[ssa[ssa[id].block].incoming] } else { &[][..] };
     let selected = constants.selected(ssa, id);
     ssa.operands(id).iter().enumerate().filter_map(move |(at, &operand)| {
         let edge = edges.get(at).copied();
@@ -169,6 +169,16 @@ struct Spread<'a, F> {
 impl<F: Fn(Op) -> Origin> Spread<'_, F> {
     fn gather(&mut self, flow: &Propagator, id: ValueId) -> (Predicate, u32) {
         let (ssa, constants) = (flow.ssa, self.flows.constants);
+        // Most values take every operand as it is.
+        if matches!(ssa[id].op, Op::Store(..) | Op::Compute(_)) {
+            let marks = ssa.operands(id).iter().map(|operand| self.marks[operand.index()]);
+            return marks.fold((Predicate::FALSE, u32::MAX), |(condition, distance), mark| {
+                (
+                    self.flows.predicates.algebra.or(condition, mark.condition),
+                    distance.min(mark.distance.saturating_add(1)),
+                )
+            });
+        }
         let inflows =
             || inflows(ssa, constants, &flow.executable, id).map(|(edge, operand)| (edge, self.marks[operand.index()]));
         let distance = inflows().map(|(_, mark)| mark.distance.saturating_add(1)).min().unwrap_or(u32::MAX);
@@ -200,7 +210,7 @@ impl<F: Fn(Op) -> Origin> Client for Spread<'_, F> {
         };
         let (old, algebra) = (self.marks[id.index()], &mut self.flows.predicates.algebra);
         // A formula that goes round a loop grows each time, even once it says nothing new.
-        let is_header_phi = flow.ssa[id].op == Op::Phi && flow.ssa[flow.ssa[id].block].latch.is_some();
+        let is_header_phi = matches!(flow.ssa[id].op, Op::Phi) && flow.ssa[flow.ssa[id].block].latch.is_some();
         if condition == old.condition || (is_header_phi && !algebra.can_both_hold(condition, !old.condition)) {
             return Status::NotInteresting;
         }

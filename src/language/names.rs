@@ -125,28 +125,42 @@ impl Names {
         (0..self.entries.len() as u32).map(Name)
     }
 
-    /// Interns `rest[..length]`. Seeing the text after the name lets its head be read in one load.
-    #[inline]
-    pub(crate) fn intern_prefix(&mut self, rest: &str, length: usize) -> Name {
-        let bytes = &rest.as_bytes()[..length];
-        let head = head(rest.as_bytes(), length);
+    pub(crate) fn intern(&mut self, text: &str) -> Name {
+        self.intern_part(text, 0..text.len())
+    }
+
+    /// Seeing the text after the name lets its head be read in one load.
+    #[inline(always)]
+    pub(crate) fn intern_part(&mut self, text: &str, range: std::ops::Range<usize>) -> Name {
+        let rest = &text.as_bytes()[range.start..];
+        let (bytes, head) = (&rest[..range.len()], head(rest, range.len()));
         let first = hash(self.seed, head, bytes);
         let mut probe = first;
         loop {
             let slot = probe & (self.slots.len() - 1);
-            let Some(entry) = self.entries.get(self.slots[slot] as usize) else {
-                return self.insert(slot, head, &rest[..length], probe - first);
+            let name = self.slots[slot];
+            let Some(entry) = self.entries.get(name as usize) else {
+                return self.insert(slot, head, &text[range], probe - first);
             };
-            if entry.head == head
-                && entry.length as usize == length
-                && (length <= 8 || &self.text.as_bytes()[entry.start as usize..][..length] == bytes)
-            {
-                return Name(self.slots[slot]);
+            if entry.head == head && entry.length as usize == bytes.len() && self.has_tail(entry, bytes) {
+                return Name(name);
             }
             probe += 1;
         }
     }
 
+    /// Whether a name of the same length and head goes on as `bytes` do. Most end within a second word.
+    #[inline(always)]
+    fn has_tail(&self, entry: &Entry, bytes: &[u8]) -> bool {
+        let own = || &self.text.as_bytes()[entry.start as usize..][..bytes.len()];
+        match bytes.len() {
+            ..=8 => true,
+            9..=16 => own().last_chunk::<8>() == bytes.last_chunk(),
+            _ => own() == bytes,
+        }
+    }
+
+    #[inline(never)]
     fn insert(&mut self, slot: usize, head: u64, text: &str, probes: usize) -> Name {
         let name = Name(self.entries.len() as u32);
         self.slots[slot] = name.0;

@@ -160,7 +160,7 @@ impl Preprocessor<'_> {
             let start = sample - text[..sample].iter().rev().take_while(in_word).count();
             let end = sample + text[sample..].iter().take_while(in_word).count();
             if end - start > limit {
-                return self.token_too_long(self.input.span(stretch.start + start..stretch.start + end));
+                return self.check_length(end - start, self.input.span(stretch.start + start..stretch.start + end));
             }
             sample += limit;
         }

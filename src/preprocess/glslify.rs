@@ -106,7 +106,7 @@ fn declared_globals(tokens: &[Token]) -> impl Iterator<Item = Name> {
 fn fresh_name(name: Name, mut number: usize, names: &mut Names) -> Name {
     loop {
         let (text, known) = (format!("{}_{number}", names.text(name).trim_end_matches('_')), names.len());
-        let fresh = names.intern_prefix(&text, text.len());
+        let fresh = names.intern(&text);
         if fresh.index() == known {
             return fresh;
         }

@@ -133,11 +133,22 @@ impl<'a> Preprocessor<'a> {
         self.predefine_macros();
         self.enter_prelude();
         loop {
-            let token = self.next_in_text();
-            match token.kind {
-                Kind::End => break,
-                Kind::Name if self.macros.find(token.name()).is_some() => self.emit_expansion(token),
-                _ => self.emit(token),
+            // Nine tokens in ten take one of the first two arms, which ask their kind only once.
+            match self.next_kind() {
+                Kind::Name => {
+                    self.at_line_start = false;
+                    let name = self.token(Kind::Name);
+                    if self.macros.find(name.name()).is_some() { self.emit_expansion(name) } else { self.emit(name) }
+                }
+                kind if kind.is_punctuation() => {
+                    self.at_line_start = false;
+                    self.tokens.push(Token { kind, value: 0, span: self.input.span(self.lexer.span()) });
+                }
+                kind => match self.token(kind) {
+                    token if !self.is_text(token) => {}
+                    Token { kind: Kind::End, .. } => break,
+                    token => self.emit(token),
+                },
             }
         }
         self.close_conditionals(0);
@@ -146,31 +157,50 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// The next token that is no part of a directive, before macro expansion.
-    #[inline(always)]
     fn next_in_text(&mut self) -> Token {
         loop {
             let token = self.lex();
-            let at_line_start = std::mem::replace(&mut self.at_line_start, token.kind == Kind::Newline);
-            match token.kind {
-                Kind::Newline => {}
-                Kind::Hash if at_line_start => self.directive(token),
-                Kind::End if self.next_text() => {}
-                _ => return token,
+            if self.is_text(token) {
+                return token;
             }
         }
     }
 
+    /// Deals with a token that is not: a line break, the start of a directive or the end of an included file.
+    #[inline(always)]
+    fn is_text(&mut self, token: Token) -> bool {
+        let at_line_start = std::mem::replace(&mut self.at_line_start, token.kind == Kind::Newline);
+        match token.kind {
+            Kind::Newline => {}
+            Kind::Hash if at_line_start => self.directive(token),
+            Kind::End if self.next_text() => {}
+            _ => return true,
+        }
+        false
+    }
+
     #[inline(always)]
     fn lex(&mut self) -> Token {
-        let mut kind = self.lexer.next().map_or(Kind::End, |kind| kind.unwrap_or(Kind::Stray));
+        let kind = self.next_kind();
+        self.token(kind)
+    }
+
+    #[inline(always)]
+    fn next_kind(&mut self) -> Kind {
+        self.lexer.next().map_or(Kind::End, |kind| kind.unwrap_or(Kind::Stray))
+    }
+
+    /// The token that the lexer has just read.
+    #[inline(always)]
+    fn token(&mut self, mut kind: Kind) -> Token {
         let range = self.lexer.span();
         let span = self.input.span(range.clone());
         let mut value = 0;
-        if range.len() > self.dialect.spec.max_token_length() && matches!(kind, Kind::Name | Kind::Literal(_)) {
-            self.token_too_long(span);
+        if range.len() > Spec::WebGl1.max_token_length() && matches!(kind, Kind::Name | Kind::Literal(_)) {
+            self.check_length(range.len(), span);
         }
         match &mut kind {
-            Kind::Name => value = self.names.intern_prefix(&self.input.text[range.start..], range.len()).0,
+            Kind::Name => value = self.names.intern_part(self.input.text, range).0,
             Kind::Literal(literal) => (*literal, value) = token::read_number(*literal, &self.input.text[range]),
             Kind::OpenComment => {
                 self.unterminated_comment(span.start);
@@ -267,11 +297,13 @@ impl<'a> Preprocessor<'a> {
     }
 
     #[cold]
-    fn token_too_long(&mut self, span: Span) {
+    fn check_length(&mut self, length: usize, span: Span) {
         let limit = self.dialect.spec.max_token_length();
-        let message = format!("this token is longer than WebGL's limit of {limit} characters");
-        self.report.error(Rule::LimitExceeded, span, message);
-        self.halt();
+        if length > limit {
+            let message = format!("this token is longer than WebGL's limit of {limit} characters");
+            self.report.error(Rule::LimitExceeded, span, message);
+            self.halt();
+        }
     }
 
     #[cold]

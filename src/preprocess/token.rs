@@ -156,6 +156,15 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Whether it is an operator or a punctuation mark that the parser takes as it is.
+    #[inline(always)]
+    pub fn is_punctuation(self) -> bool {
+        use Kind::*;
+        matches!(self, Sign(_) | Binary(_) | Logical(_) | Assign | Compound(_) | Prefix(_) | Step(_))
+            | matches!(self, OpenParen | CloseParen | OpenBracket | CloseBracket | OpenBrace | CloseBrace)
+            | matches!(self, Dot | Comma | Colon | Semicolon | Question)
+    }
+
     /// 1 for an opening bracket of any kind, and -1 for a closing one.
     pub fn nesting(self) -> isize {
         match self {

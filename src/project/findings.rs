@@ -125,7 +125,9 @@ impl Build {
 /// Makes one list of those of all variants. What only some of them have says which.
 pub fn merge(mut lists: Vec<(&str, Vec<Diagnostic<Location>>)>) -> Vec<Diagnostic<Location>> {
     if let [(_, only)] = &mut lists[..]
-        && only.len() < 2
+        && only.is_sorted_by(|a, b| {
+            a.span.file == b.span.file && (a.span.range.start, a.rule) < (b.span.range.start, b.rule)
+        })
     {
         return std::mem::take(only);
     }

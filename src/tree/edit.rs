@@ -304,7 +304,7 @@ impl Tree {
         body: impl IntoIterator<Item = Stmt>,
     ) -> FunctionId {
         let function = Function {
-            name: self.names.intern_prefix(name, name.len()),
+            name: self.names.intern(name),
             result: result.ty,
             precision: result.precision,
             parameters: self.parameters.extend(parameters.iter().copied()),

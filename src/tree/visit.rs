@@ -119,7 +119,7 @@ impl Tree {
     }
 
     /// Calls `visit` with each operand of an expression, from left to right.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn for_each_operand(&self, kind: ExprKind, mut visit: impl FnMut(ExprId)) {
         match kind {
             ExprKind::Constant(_) | ExprKind::Variable(_) => {}

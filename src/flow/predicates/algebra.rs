@@ -87,6 +87,8 @@ pub struct Algebra {
     symbols: HashMap<Atom, Predicate>,
     subjects: HashMap<Subject, usize>,
     solver: Solver,
+    /// Kept for their capacity.
+    buffers: Vec<Vec<Predicate>>,
     pub(crate) gave_up: bool,
 }
 
@@ -102,6 +104,7 @@ impl Algebra {
             symbols: HashMap::default(),
             subjects: HashMap::default(),
             solver: Solver::new(steps),
+            buffers: Vec::new(),
             gave_up: false,
         }
     }
@@ -176,7 +179,14 @@ impl Algebra {
     }
 
     fn conjoin(&mut self, predicates: &[Predicate], effort: u8) -> Predicate {
-        let mut parts = Vec::with_capacity(2 * MAX_FLAT);
+        let mut parts = self.buffers.pop().unwrap_or_default();
+        let conjunction = self.conjoin_in(&mut parts, predicates, effort);
+        parts.clear();
+        self.buffers.push(parts);
+        conjunction
+    }
+
+    fn conjoin_in(&mut self, parts: &mut Vec<Predicate>, predicates: &[Predicate], effort: u8) -> Predicate {
         parts.extend(
             predicates.iter().flat_map(|predicate| self.conjuncts(predicate)).filter(|&&part| part != Predicate::TRUE),
         );
@@ -189,9 +199,8 @@ impl Algebra {
             _ => {}
         }
         let is_worthwhile = effort > 0 && parts.len() <= 2 * MAX_FLAT;
-        let simpler =
-            is_worthwhile.then(|| self.absorb(&mut parts, effort - 1).or_else(|| self.factor(&parts, effort - 1)));
-        simpler.flatten().unwrap_or_else(|| self.intern(&parts))
+        let simpler = is_worthwhile.then(|| self.absorb(parts, effort - 1).or_else(|| self.factor(parts, effort - 1)));
+        simpler.flatten().unwrap_or_else(|| self.intern(parts))
     }
 
     /// `a && (a || b)` is `a`, and `a && (!a || b)` is `a && b`.

@@ -95,7 +95,7 @@ impl Pass<'_> {
             return;
         }
         let falls_back = self.loops[value.block.index()].is_some_and(|repeat| !repeat.is_optimistic);
-        let mut is_stale = (value.op == Op::Phi && (is_entered_anew || falls_back))
+        let mut is_stale = (matches!(value.op, Op::Phi) && (is_entered_anew || falls_back))
             || self.has_changed(id)
             || self.ssa.operands(id).iter().any(|&operand| self.has_changed(operand));
         if is_stale && value.ty == ScalarType::Bool {
@@ -146,7 +146,7 @@ impl Pass<'_> {
     /// Whether each boolean comes round the back edge with the meaning that the header gave it.
     fn converges(&mut self, header: BlockId) -> bool {
         let ssa = self.ssa;
-        let phis = ssa.values_in(header).take_while(|&id| ssa[id].op == Op::Phi);
+        let phis = ssa.values_in(header).take_while(|&id| matches!(ssa[id].op, Op::Phi));
         let mut flags = phis.filter(|&phi| ssa[phi].ty == ScalarType::Bool);
         self.optimism(header) != Some(true)
             || flags.all(|phi| {

@@ -48,19 +48,21 @@ impl<'a> Forms<'a> {
     /// The form of `main` or of a function that it can call, or `None` if it would pass [`Budget::size`].
     pub fn build(&mut self, function: FunctionId) -> Option<Ssa> {
         let (tree, summaries) = (self.tree, self.summaries.as_ref()?);
-        let size = 4 * summaries.of(function).size;
+        // Calls are expanded, so all functions together say more about the size than this one.
+        let reach = if Some(function) == tree.main() { &tree.call_order[..] } else { &[function] };
+        let size = 3 * reach.iter().map(|&function| summaries.of(function).size).sum::<usize>();
         let ssa = Ssa {
             function,
             values: Arena::with_capacity(size),
-            blocks: Arena::default(),
-            edges: Arena::default(),
+            blocks: Arena::with_capacity(size / 16),
+            edges: Arena::with_capacity(size / 12),
             evaluations: Vec::with_capacity(size / 2),
             statements: Vec::with_capacity(size / 8),
             exits: Vec::new(),
             has_undefined: false,
             calls: Vec::new(),
             lists: Arena::with_capacity(3 * size),
-            incoming: Arena::default(),
+            incoming: Arena::with_capacity(size / 12),
             users: Default::default(),
         };
         let mut builder = Builder {
