@@ -2,7 +2,7 @@
 
 use crate::Rule;
 use crate::diagnostic::suggest::did_you_mean;
-use crate::lint::Lint;
+use crate::lint::{self, Lint};
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
@@ -57,6 +57,10 @@ impl Levels {
             self.0.clear();
         }
         self.0.extend(layer);
+    }
+
+    pub fn is_off(&self, rule: Rule) -> bool {
+        self.get(rule) == Some(Level::Allow) || lint::ALL.iter().any(|lint| lint.rule == rule && !self.is_on(lint))
     }
 
     pub fn is_on(&self, lint: &Lint) -> bool {

@@ -1,7 +1,7 @@
 //! Comments that silence warnings: `// essl-disable-line`, `-next-line` and `-file`, each with any rules after it.
 
 use super::Build;
-use super::levels::{Level, Rules};
+use super::levels::Rules;
 use super::settings::Settings;
 use crate::{Diagnostic, Location, Origin, Rule, Severity, Source, Span};
 use std::collections::HashMap;
@@ -56,7 +56,7 @@ pub fn apply(
             _ if diagnostics.len() == most => break,
             Err(message) => message,
             Ok(_) if !is_complete || builds.iter().all(|build| is_inactive(&place, build)) => continue,
-            Ok(Rules::One(rule)) if settings.levels.get(rule) == Some(Level::Allow) => continue,
+            Ok(Rules::One(rule)) if settings.levels.is_off(rule) => continue,
             Ok(Rules::One(rule)) => format!("there is no `{rule}` warning here to silence"),
             Ok(Rules::All) => "there is no warning here to silence".into(),
         };

@@ -56,6 +56,26 @@ a.vert:5:4: warning[unused-suppression]: expected `essl-disable-line`, `essl-dis
 }
 
 #[test]
+fn a_comment_for_a_lint_that_is_off_is_left_in_peace() {
+    let lint = essl::lint::ALL.iter().find(|lint| !lint.is_default).unwrap().rule;
+    let folder =
+        Folder::with(&[("a.vert", &format!("void main() {{ gl_Position = vec4(0); }} // essl-disable-line {lint}"))]);
+    assert_eq!(folder.run("check --format short a.vert").out, "");
+    assert!(folder.run(&format!("check --warn {lint} a.vert")).out.contains("warning[unused-suppression]"));
+}
+
+#[test]
+fn only_a_whole_shaders_own_text_is_told_what_it_does_not_use() {
+    let folder = Folder::with(&[
+        ("essl.toml", "prelude = 'void added() {}'"),
+        ("a.vert", "#include \"b.glsl\"\nvoid own() {}\nvoid main() {}"),
+        ("b.glsl", "void included() {}"),
+    ]);
+    let out = folder.run("check --format short --allow all --warn unused-function .").out;
+    assert!(out.starts_with("a.vert:2:6: warning[unused-function]") && out.lines().count() == 1, "{out}");
+}
+
+#[test]
 fn a_fix_changes_nothing_but_the_mistakes() {
     let file = |extension: &str, [a, b, c]: [&str; 3]| {
         let code = format!(
