@@ -23,11 +23,7 @@ use crate::tree::Tree;
 pub fn harden(tree: &mut Tree, options: &TranslateOptions) -> Result<(), Diagnostic> {
     let TranslateOptions { target, hardening, workarounds, .. } = *options;
     let Some(main) = tree.main() else {
-        return Err(Diagnostic::new(
-            Rule::Untranslatable,
-            Span::default(),
-            "this is a library: only a shader with `main` can be translated",
-        ));
+        return Err(Diagnostic::new(Rule::Untranslatable, Span::default(), "a library has no `main` to translate"));
     };
     let is_es300 = tree.version == Version::Es300;
 
@@ -35,18 +31,20 @@ pub fn harden(tree: &mut Tree, options: &TranslateOptions) -> Result<(), Diagnos
     if hardening.clamp_indices {
         indices::clamp(tree, !is_es300 || workarounds.clamp_indices_as_floats);
     }
-    // This makes a global of `gl_FragColor`, and adds writes to `gl_FragData`: both are zeroed below.
-    if hardening.broadcast_frag_color {
-        frag_color::broadcast(tree, main, hardening.zero_outputs);
-    }
+    let mut zeros = zero::Zeros::default();
     // Before the rewrites that add locals, which set them themselves.
     if hardening.zero_variables {
-        locals::zero(tree);
+        locals::zero(tree, &mut zeros);
     }
     let mut prologue = Vec::new();
-    outputs::zero(tree, options, &mut prologue);
-    globals::initialize(tree, hardening, &mut prologue);
+    outputs::zero(tree, options, &mut zeros, &mut prologue);
+    globals::initialize(tree, hardening, &mut zeros, &mut prologue);
     tree.surround_body(main, prologue, &[]);
+    zeros.finish(tree);
+    // After the zeroing, which the copies that this makes do not need.
+    if hardening.broadcast_frag_color {
+        frag_color::broadcast(tree, main);
+    }
 
     // These look only in functions, so the initialisers of globals must be there by now.
     if is_es300 && (hardening.guard_texel_fetch || workarounds.rewrite_texel_fetch_offset) {

@@ -1,11 +1,13 @@
 //! Zeroes the outputs at the start of `main`, so that one that a path leaves unwritten shows nothing of the GPU's memory.
 
-use super::{indices, zero};
+use super::indices;
+use super::zero::Zeros;
 use crate::emit::{Target, TranslateOptions};
 use crate::options::Stage;
 use crate::tree::{BuiltinVariable, ExprKind, Stmt, Storage, Tree, VariableId};
+use std::collections::BTreeSet;
 
-pub fn zero(tree: &mut Tree, options: &TranslateOptions, prologue: &mut Vec<Stmt>) {
+pub fn zero(tree: &mut Tree, options: &TranslateOptions, zeros: &mut Zeros, prologue: &mut Vec<Stmt>) {
     let (hardening, init_point_size) = (options.hardening, options.workarounds.init_point_size);
     if tree.stage == Stage::Vertex && hardening.zero_position {
         tree.builtin_output(BuiltinVariable::Position);
@@ -26,41 +28,36 @@ pub fn zero(tree: &mut Tree, options: &TranslateOptions, prologue: &mut Vec<Stmt
             None => hardening.zero_outputs && (variable.is_used || options.target != Target::WebGl),
         };
         if is_wanted {
-            zero_output(tree, id, prologue);
+            zero_output(tree, zeros, id, prologue);
         }
     }
 }
 
-fn zero_output(tree: &mut Tree, id: VariableId, out: &mut Vec<Stmt>) {
+fn zero_output(tree: &mut Tree, zeros: &mut Zeros, id: VariableId, out: &mut Vec<Stmt>) {
     let whole = tree.add_reference(id);
     if !tree[id].ty.is_array() || (tree.stage == Stage::Vertex && tree[id].builtin.is_none()) {
-        return zero::assign(tree, whole, out);
+        return zeros.assign(tree, whole, out);
     }
-    // These arrays take only constant indices.
-    let mut is_wanted = vec![true; indices::usable_length(tree, whole) as usize];
-    if tree[id].builtin == Some(BuiltinVariable::FragData) {
-        keep_mentioned(tree, id, &mut is_wanted);
-    }
-    for at in (0..is_wanted.len()).filter(|&at| is_wanted[at]) {
-        let element = tree.add_element(whole, at as u32);
-        zero::assign(tree, element, out);
+    // These arrays take only constant indices. A draw buffer that the shader cannot write is left alone.
+    let is_frag_data = tree[id].builtin == Some(BuiltinVariable::FragData);
+    let mentioned = is_frag_data.then(|| mentioned_elements(tree, id)).flatten();
+    for at in mentioned.unwrap_or_else(|| (0..indices::usable_length(tree, whole)).collect()) {
+        let element = tree.add_element(whole, at);
+        zeros.assign(tree, element, out);
     }
 }
 
-/// Leaves alone the draw buffers that the shader cannot write.
-fn keep_mentioned(tree: &Tree, id: VariableId, is_wanted: &mut [bool]) {
-    let mut is_mentioned = vec![false; is_wanted.len()];
+/// The elements that the shader picks with constants, unless it also uses the array in another way.
+fn mentioned_elements(tree: &Tree, array: VariableId) -> Option<BTreeSet<u32>> {
+    let mut elements = BTreeSet::new();
     for (_, expr) in tree.exprs.iter() {
-        let mut is_operand = false;
-        tree.for_each_operand(expr.kind, |operand| is_operand |= tree[operand].kind == ExprKind::Variable(id));
+        let mut uses_array = false;
+        tree.for_each_operand(expr.kind, |operand| uses_array |= tree[operand].kind == ExprKind::Variable(array));
         match expr.kind {
-            _ if !is_operand => {}
-            ExprKind::Index(_, index) if tree.value(index).is_some() => {
-                let at = tree.value(index).map_or(0, |value| value[0].bits() as usize);
-                is_mentioned.get_mut(at).into_iter().for_each(|mentioned| *mentioned = true);
-            }
-            _ => return,
+            ExprKind::Index(_, index) if uses_array => _ = elements.insert(tree.value(index)?[0].bits()),
+            _ if uses_array => return None,
+            _ => {}
         }
     }
-    is_wanted.copy_from_slice(&is_mentioned);
+    Some(elements)
 }
