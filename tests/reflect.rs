@@ -136,7 +136,10 @@ fn mapped_names_are_those_of_the_translation() {
         void main() { gl_Position = lights[gl_DrawID].color * scene.fog; }";
     let tree = essl::validate(source, &Options::new(Stage::Vertex)).into_tree().unwrap();
     let interface = Interface::new(&tree);
-    let options = TranslateOptions { naming: Naming::hashed(|name| name.len() as u64), ..TranslateOptions::default() };
+    let options = TranslateOptions {
+        naming: Naming::hashed(|name| name.bytes().map(u64::from).sum()),
+        ..TranslateOptions::default()
+    };
     let leaves = interface.uniforms.iter().flat_map(|uniform| uniform.leaves()).chain(interface.blocks[0].leaves());
     let names: Vec<_> = leaves.map(|leaf| leaf.mapped_name(&Naming::default())).collect();
     assert_eq!(names, ["_ulights[0]._ucolor", "_ulights[1]._ucolor", "angle_DrawID", "_uScene._ufog"]);
