@@ -18,6 +18,13 @@ fn a_library_may_be_for_either_version_and_either_stage() {
 }
 
 #[test]
+fn a_function_that_a_library_only_declares_is_taken_to_do_its_job() {
+    let folder =
+        Folder::with(&[("a.glsl", "float get(out float a); float f() { float a, b = get(a); return a + b; }")]);
+    assert_eq!(folder.run("check --warn all --format short a.glsl").out, "");
+}
+
+#[test]
 fn a_file_with_a_stage_is_a_whole_shader() {
     let folder = Folder::with(&[("a.frag", "float f() { return 1.0; }")]);
     folder.assert_finds(

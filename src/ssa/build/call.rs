@@ -118,7 +118,9 @@ impl Builder<'_> {
     fn may_expand(&mut self, function: FunctionId) -> bool {
         let effects = self.summaries.of(function);
         let cost = if effects.size <= SMALL && effects.callees.is_empty() { 0 } else { effects.size };
-        let fits = self.depth + effects.height <= MAX_DEPTH && cost <= self.expansion;
+        // A library may call a function whose body the including shader supplies.
+        let fits =
+            self.tree[function].body.is_some() && self.depth + effects.height <= MAX_DEPTH && cost <= self.expansion;
         self.expansion -= if fits { cost } else { 0 };
         fits
     }
