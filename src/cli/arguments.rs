@@ -19,6 +19,8 @@ pub struct Arguments {
 }
 
 #[derive(Subcommand)]
+// Setting up the options of every command takes as long as checking a small shader.
+#[command(defer = true)]
 pub enum Command {
     /// Validate and lint shaders
     Check(Check),
@@ -197,7 +199,7 @@ pub enum Representation {
     Predicates,
 }
 
-/// The options that every command takes.
+// The options that every command takes. A doc comment would replace each command's own in its help.
 #[derive(Args)]
 #[command(next_help_heading = "Context")]
 pub struct Context {
