@@ -20,10 +20,6 @@ fn findings(body: &str, budget: Budget) -> Vec<Finding> {
     analyse(body, budget, |analysis, _| timing::check_with(analysis, &Secrets::all(analysis.tree)))
 }
 
-fn map_of(source: &str) -> SourceMap {
-    Source::from(File::new("a.frag", None, source)).into()
-}
-
 #[test]
 fn the_form_has_a_phi_where_paths_disagree() {
     let dump = analyse("void main() { o = 1.0; if (p) o = u; o *= 2.0; }", Budget::default(), |analysis, _| {
@@ -58,7 +54,7 @@ int k; twice(base, k);
 for (int i = 0; i < n; i++) if (k != 4) k++;
 o = float(k) * 0.1;
 }";
-    let dump = analyse(body, Budget::default(), |analysis, source| analysis.dump_constants(&map_of(source)));
+    let dump = analyse(body, Budget::default(), |analysis, source| analysis.dump_constants(source));
     let lines: Vec<_> = dump.lines().filter(|line| line.starts_with(['7', '8'])).collect();
     let expected =
         ["7:33 `k` is 4", "7:33 `k != 4` is false", "8:1 `o = float(k) * 0.1` is ~0.4", "8:5 `float(k)` is 4.0"];
@@ -73,7 +69,7 @@ if (p) o = 1.0;
 if (q && p) o = 2.0;
 do o++; while (o < u);
 }";
-    let dump = analyse(body, Budget::default(), |analysis, source| analysis.dump_predicates(&map_of(source)));
+    let dump = analyse(body, Budget::default(), |analysis, source| analysis.dump_predicates(source));
     let lines: Vec<_> = dump.lines().filter(|line| !line.contains("`if`")).collect();
     let expected = [
         "4:13 `return` runs if p && q",

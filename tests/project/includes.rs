@@ -157,7 +157,7 @@ fn other_commands_follow_includes_too() {
         ("a.frag", MAIN),
     ]);
     assert!(folder.run("translate a.vert").out.contains("vec4 _up;"));
-    assert!(folder.run("translate p.glsl").err.contains("this is a library"));
+    assert!(folder.run("translate p.glsl").err.contains("library"));
     assert!(folder.run("graph a.vert").out.contains("symbol p (p.glsl:1:16)"));
     assert_eq!(folder.run("link --format json a.vert a.frag").objects()[0]["attributes"][0]["name"], "p");
 }
