@@ -67,10 +67,11 @@ impl Search<'_, '_, '_> {
                     .filter(|&(_, &parameter)| is_reduced(tree[parameter].precision))
                     .for_each(|(&argument, _)| self.converted(argument));
             }
-            ExprKind::Binary(op, left, right) if op.is_comparison() => {
-                if is_reduced(tree[left].precision.max(tree[right].precision)) {
-                    [left, right].into_iter().for_each(|operand| self.converted(operand));
-                }
+            // A comparison has no precision of its own.
+            ExprKind::Binary(op, left, right)
+                if op.is_comparison() && is_reduced(tree[left].precision.max(tree[right].precision)) =>
+            {
+                [left, right].into_iter().for_each(|operand| self.converted(operand));
             }
             _ if !is_reduced(expr.precision) => {}
             ExprKind::Assign(None, _, value) => self.converted(value),

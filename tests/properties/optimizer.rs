@@ -21,7 +21,7 @@ fn check(seed: u64, _: &str, tree: &Tree) -> Result<[usize; 4], String> {
     let plain = TranslateOptions { hardening: Hardening::NONE, ..TranslateOptions::new(Target::WebGl) };
     let mut options = plain.clone();
     (options.optimization.simplify, options.optimization.split_loops) =
-        (seed % 3 > 0, Some([0, 0, 0, 6][seed as usize % 4]));
+        (!seed.is_multiple_of(3), Some([0, 0, 0, 6][seed as usize % 4]));
     let translate = |options| essl::translate(tree.clone(), options).map_err(|error| error.message);
     let (unoptimized, optimized) = (translate(&plain)?, translate(&options)?);
     let fault = |what: &str| Err(format!("{what}:\n{}", optimized.code));
