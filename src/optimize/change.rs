@@ -35,6 +35,8 @@ pub enum ChangeKind {
     },
     /// A loop with this pressure was left whole.
     NotSplit(u64, Obstacle),
+    /// A loop was not looked at, because the budget was spent.
+    PastBudget,
 }
 
 /// Why a loop was not split.
@@ -69,6 +71,7 @@ impl fmt::Display for ChangeKind {
                 let pressures: Vec<_> = after.iter().map(u64::to_string).collect();
                 write!(f, "split a loop with pressure {before} into {} with {}", after.len(), pressures.join(", "))
             }
+            Self::PastBudget => f.write_str("kept a loop without looking at it: the budget is spent"),
             Self::NotSplit(pressure, obstacle) => write!(f, "kept a loop with pressure {pressure}: {obstacle}"),
         }
     }

@@ -58,10 +58,7 @@ fn mark(tree: &Tree, ssa: &Ssa, candidates: &[(StmtId, ExprId)]) -> Vec<bool> {
     let (rest, mut owners) = (candidates.len(), vec![candidates.len() as u32; tree.exprs.len()]);
     let mut declarations = foldhash::HashMap::<(Holder, Span), usize>::default();
     for (number, &(statement, root)) in candidates.iter().enumerate() {
-        tree.find(root, |part| {
-            owners[part.index()] = number as u32;
-            false
-        });
+        tree.for_each_part(root, |part| owners[part.index()] = number as u32);
         if let StmtKind::Declare(variable) = tree[statement].kind {
             declarations.insert((Holder::Variable(variable), tree[statement].span), number);
         }

@@ -11,16 +11,36 @@ use foldhash::{HashMap, HashSet};
 /// The copies of a loop's head may be this many times as large as its body.
 const MAX_GROWTH: usize = 64;
 
-pub fn split(tree: &mut Tree, limit: u64, effects: &Summaries, changes: &mut Vec<Change>) {
+/// `room` bounds the accesses that are looked at, of which each call brings as many as its callee has globals.
+pub fn split(tree: &mut Tree, limit: u64, mut room: usize, effects: &Summaries, changes: &mut Vec<Change>) {
     for function in tree.call_order.clone() {
         let Some(body) = tree[function].body else { continue };
         let body = tree.edit_statements(body, &mut |tree, id, out| {
             if let StmtKind::Loop(repeat) = tree[id].kind {
-                changes.push(Change { span: tree[id].span, kind: split_loop(tree, id, &repeat, limit, effects, out) });
+                let calls =
+                    tree.nested_statements(List::of(id)).map(|statement| callee_accesses(tree, effects, statement));
+                room = room.saturating_sub(calls.sum());
+                let kind =
+                    if room == 0 { ChangeKind::PastBudget } else { split_loop(tree, id, &repeat, limit, effects, out) };
+                changes.push(Change { span: tree[id].span, kind });
             }
         });
         tree[function].body = Some(body);
     }
+}
+
+fn callee_accesses(tree: &Tree, effects: &Summaries, statement: StmtId) -> usize {
+    let mut count = 0;
+    tree.for_each_child(statement, |child| {
+        child.expression().into_iter().for_each(|root| {
+            tree.for_each_part(root, |part| {
+                if let ExprKind::Call(function, _) = tree[part].kind {
+                    count += effects.of(function).mentions.len();
+                }
+            })
+        })
+    });
+    count
 }
 
 fn split_loop(

@@ -69,7 +69,7 @@ pub fn optimize(tree: &mut Tree, optimization: &Optimization) -> Vec<Change> {
         }
     }
     if let Some(pressure) = optimization.split_loops {
-        fission::split(tree, pressure.into(), &effects, &mut changes);
+        fission::split(tree, pressure.into(), budget.size, &effects, &mut changes);
     }
     changes.sort_by_key(|change| change.span);
     changes

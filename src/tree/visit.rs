@@ -190,6 +190,14 @@ impl Tree {
         )
     }
 
+    /// Calls `visit` with each part of an expression, itself included.
+    pub fn for_each_part(&self, id: ExprId, mut visit: impl FnMut(ExprId)) {
+        self.find(id, |part| {
+            visit(part);
+            false
+        });
+    }
+
     /// The first part of an expression, itself included, that passes `test`.
     pub fn find(&self, id: ExprId, mut test: impl FnMut(ExprId) -> bool) -> Option<ExprId> {
         let (mut next, mut waiting) = (id, Vec::new());
