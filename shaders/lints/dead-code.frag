@@ -14,11 +14,13 @@ out vec4 color;
 const int PASSES = QUALITY - 1;
 
 float scaled(float x, bool doubles) { if (doubles) return 2.0 * x; return x; }
+float banded(float x) { return x < 0.1 && x > 0.9 ? 0.0 : x; }
+//                             ^^^^^^^^^^^^^^^^^^ warning[constant-condition]
 float forgotten() { return 0.0; }
 //    ^^^^^^^^^ warning[unused-function]
 
 void main() {
-    color = vec4(scaled(uv.x, true));
+    color = vec4(scaled(banded(uv.x), true));
     if (PASSES > 1) color.r = 0.0;
 
     bool is_ready = false;

@@ -11,6 +11,19 @@ out vec4 color;
 
 void pair(out float a, out float b) { a = texture(photo, uv).r; b = 0.0; }
 
+struct Half { float value; };
+float total;
+
+float fetch(inout float into) { into = texture(photo, uv).r; return 0.0; }
+int bump(out int index) { index = 1; return 0; }
+
+float unordered() {
+    float x = 0.0;
+    if (x + fetch(x) > 0.5) discard;
+    //  ^^^^^^^^^^^^^^^^^^ error[timing-branch]
+    return total = 1.0;
+}
+
 void main() {
     float texel = texture(photo, uv).r;
 
@@ -46,6 +59,23 @@ void main() {
     //       ^^^^^^^^^^ error[timing-index]
     if (table[1][1] > 0.5) discard;
     //  ^^^^^^^^^^^^^^^^^ error[timing-branch]
+
+    // Operands and indices may be evaluated in any order, in a callee too.
+    color.r = total + unordered();
+    int column = 0;
+    mat2 parts = mat2(0.0);
+    modf(texel, parts[column][bump(column)]);
+    if (parts[1][0] > 0.5) discard;
+    //  ^^^^^^^^^^^^^^^^^ error[timing-branch]
+
+    // Three large arrays can all differ, as three booleans cannot.
+    bool a[257], b[257], c[257];
+    if (a != b && b != c && a != c) { if (texel > 0.5) discard; }
+    //                                    ^^^^^^^^^^^ error[timing-branch]
+
+    // A field may round what it is given.
+    if (gl_FragCoord.x > 1.0 && Half(gl_FragCoord.x).value <= 1.0) { if (texel > 0.5) discard; }
+    //                                                                   ^^^^^^^^^^^ error[timing-branch]
 
     // The next pixel may have taken the other arm.
     vec2 at = uv;

@@ -48,6 +48,16 @@ void main() {
         is_plain = detailed == false;
     }
 
+    bool is_first = mode == 1;
+    float first = is_first ? texel : 0.0;
+    if (mode != 1) { if (first > 0.5) discard; }
+
+    float late = 0.0;
+    for (int i = 0; i < 4; i++) {
+        if (i == 0) { if (late > 0.5) discard; }
+        late = texel;
+    }
+
     // Neighbours agree on a uniform condition.
     if (!detailed) { if (dFdx(detail) > 0.5) discard; }
 }

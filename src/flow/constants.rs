@@ -86,8 +86,10 @@ impl Constants {
     #[inline]
     fn converted(&self, ssa: &Ssa, operand: ValueId, user: &Value) -> Fact {
         let keeps = match ssa[operand].precision {
+            // That of a boolean is the precision of the comparison that made it.
+            _ if user.ty == ScalarType::Bool => true,
             from @ Some(_) => from <= user.precision,
-            None => user.ty == ScalarType::Bool || user.precision == Some(Precision::High),
+            None => user.precision == Some(Precision::High),
         };
         match self.fact(operand) {
             Fact::Constant(known) if !keeps => Fact::Constant(known.rounded(user.precision)),

@@ -104,7 +104,9 @@ fn own_error(operation: Operation, operands: &[Scalar], result: Scalar, precisio
         Operation::Unary(_) | Operation::Binary(_) | Operation::Convert(_) => 0.0,
         Operation::Function(Abs | Sign | Floor | Ceil | Trunc | RoundEven | Min | Max | Clamp | Step, _) => 0.0,
         Operation::Function(Mix, _) if operands[2].ty() == ScalarType::Bool => 0.0,
-        Operation::Function(Dot | Mix, _) => {
+        Operation::Function(Fract, _) => sum(-a.floor()),
+        Operation::Function(Pow | Exp | Exp2 | Log | Log2, _) => 128.0 * unit * (size + 1.0),
+        Operation::Function(Dot | Mix | Length, _) => {
             let largest = operands.iter().fold(1.0, |largest, operand| operand.number().abs().max(largest));
             (largest * largest * (operands.len() * operands.len()) as f64) as f32 * unit
         }
@@ -128,6 +130,7 @@ fn spread(operation: Operation, operands: &[Known], values: &mut [Scalar], resul
         Operation::Binary(BinaryOp::Divide) | Operation::Convert(ScalarType::Bool) => {
             overlap(operands[operands.len() - 1], zero)
         }
+        Operation::Function(Fract, _) => true,
         _ => false,
     };
     if has_gap || count > MAX_INEXACT || inexact().any(|(_, operand)| operand.error.is_infinite()) {

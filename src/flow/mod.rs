@@ -55,6 +55,16 @@ pub struct Facts {
     pub predicates: Predicates,
 }
 
+impl Facts {
+    /// Analyses one form, with so many of [`Budget::predicate_steps`].
+    pub fn new(tree: &Tree, ssa: Ssa, steps: usize) -> Self {
+        let constants = Constants::new(&ssa);
+        let uniformity = Uniformity::new(tree, &ssa, &constants);
+        let predicates = Predicates::new(&ssa, &constants, &uniformity, steps.saturating_add(16 * ssa.values.len()));
+        Self { ssa, constants, uniformity, predicates }
+    }
+}
+
 impl<'a> Analysis<'a> {
     /// Prepares an analysis. No work is done until it is asked for.
     pub fn new(tree: &'a Tree, budget: Budget) -> Self {
@@ -84,16 +94,13 @@ fn all_forms(tree: &Tree, budget: &Budget) -> Option<Vec<Facts>> {
         if !is_needed[function.index()] {
             continue;
         }
-        let ssa = builder.build(function)?;
-        let constants = Constants::new(&ssa);
-        let uniformity = Uniformity::new(tree, &ssa, &constants);
         // Each form gets half as much as the one before, which keeps the sum within the budget.
         let steps = budget.predicate_steps.checked_shr(forms.len() as u32 + 1).unwrap_or(0);
-        let predicates = Predicates::new(&ssa, &constants, &uniformity, steps.saturating_add(16 * ssa.values.len()));
-        for &(callee, block) in &ssa.calls {
-            is_needed[callee.index()] |= constants.executable.block(block);
+        let facts = Facts::new(tree, builder.build(function)?, steps);
+        for &(callee, block) in &facts.ssa.calls {
+            is_needed[callee.index()] |= facts.constants.executable.block(block);
         }
-        forms.push(Facts { ssa, constants, uniformity, predicates });
+        forms.push(facts);
     }
     Some(forms)
 }

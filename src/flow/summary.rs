@@ -2,8 +2,8 @@
 
 use super::{Analysis, Facts, Known};
 use crate::arena::{Arena, List};
-use crate::ssa::{BlockId, Evaluation};
-use crate::tree::{ExprId, Scalar, StmtId, Type};
+use crate::ssa::{BlockId, Evaluation, Op};
+use crate::tree::{ExprId, Scalar, StmtId, Tree, Type};
 
 /// The facts of an [`Analysis`], by expression and statement.
 #[derive(Clone, Debug)]
@@ -23,7 +23,10 @@ enum Seen {
 impl Summary {
     /// Sums up an analysis.
     pub fn new(analysis: &mut Analysis) -> Self {
-        let (tree, forms) = (analysis.tree, analysis.forms());
+        Self::of_forms(analysis.tree, analysis.forms())
+    }
+
+    pub(crate) fn of_forms(tree: &Tree, forms: &mut [Facts]) -> Self {
         let mut summary = Self {
             runs: vec![forms.is_empty(); tree.statements.len()],
             values: vec![Seen::Never; tree.exprs.len()],
@@ -49,9 +52,7 @@ impl Summary {
     fn meet(&mut self, facts: &mut Facts, at: &Evaluation, ty: Type) -> Option<List<Known>> {
         let values = &facts.ssa[at.values];
         // The argument of a derivative is listed again, for the pixels around this one.
-        if let (crate::ssa::Op::Neighbors, Seen::Always(earlier)) =
-            (facts.ssa[values[0]].op, self.values[at.expr.index()])
-        {
+        if let (Op::Neighbors, Seen::Always(earlier)) = (facts.ssa[values[0]].op, self.values[at.expr.index()]) {
             return Some(earlier);
         }
         let first = self.known.next_id();

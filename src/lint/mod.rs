@@ -21,7 +21,8 @@ pub use rules::ALL;
 use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::flow::{Analysis, Summary};
 use crate::source::Span;
-use crate::tree::{ExprId, Scalar, Tree};
+use crate::tree::{ExprId, FunctionId, Scalar, Tree};
+use foldhash::HashMap;
 
 /// One rule of the linter.
 #[derive(Debug)]
@@ -61,6 +62,8 @@ pub fn check(analysis: &mut Analysis, is_enabled: impl Fn(&Lint) -> bool) -> Vec
         summary: None,
         unwritten: None,
         switches: None,
+        by_position: None,
+        alone: HashMap::default(),
         mediump: None,
     };
     for lint in ALL.iter().filter(|lint| is_enabled(lint)) {
@@ -82,6 +85,9 @@ struct Pass<'a, 't> {
     summary: Option<Summary>,
     unwritten: Option<Vec<unwritten::Unwritten>>,
     switches: Option<switches::Switches>,
+    /// The functions that can run, in the order of the text, and the summaries of some without their callers.
+    by_position: Option<Vec<FunctionId>>,
+    alone: HashMap<FunctionId, Summary>,
     mediump: Option<Vec<(Span, Scalar)>>,
 }
 

@@ -1,17 +1,48 @@
-//! Which expressions depend on a macro or a parameter. Those are meant to differ between builds or between calls.
+//! Tells a slip from a switch: what a macro or an argument decides is meant to differ between builds or between calls.
 
 use super::Pass;
+use crate::flow::{Facts, Summary};
 use crate::source::Span;
-use crate::tree::{ExprId, ExprKind, Storage, Tree};
+use crate::ssa::{Budget, Forms};
+use crate::tree::{ExprId, ExprKind, Tree};
 use foldhash::{HashMap, HashSet};
 use std::collections::BTreeMap;
 
 /// The uses of macros, and the mentions of variables that depend on one: the end of each by its start.
 pub struct Switches(BTreeMap<u32, u32>);
 
+/// Analysing a function once more is worth it only for the first few that need it.
+const MAX_ALONE: usize = 16;
+
 impl Pass<'_, '_> {
     pub(super) fn is_switched(&mut self, id: ExprId) -> bool {
         self.switches.get_or_insert_with(|| Switches::new(self.tree)).touch(self.tree[id].span)
+    }
+
+    /// Whether something that holds of the code at a span also holds whatever the callers of its function do.
+    pub(super) fn holds_for_any_caller(&mut self, span: Span, holds: impl Fn(&Summary) -> bool) -> bool {
+        let tree = self.tree;
+        if tree.is_library || tree.call_order.len() == 1 {
+            return true;
+        }
+        let order = self.by_position.get_or_insert_with(|| {
+            let mut order = tree.call_order.clone();
+            order.sort_by_key(|&function| tree[function].span);
+            order
+        });
+        let Some(&function) = order[..order.partition_point(|&function| tree[function].span <= span)].last() else {
+            return true;
+        };
+        if Some(function) == tree.main() {
+            return true;
+        }
+        if self.alone.len() < MAX_ALONE {
+            self.alone.entry(function).or_insert_with(|| {
+                let form = Forms::new(tree, &Budget { expansion: 0, ..Budget::default() }).build(function);
+                Summary::of_forms(tree, &mut Vec::from_iter(form.map(|ssa| Facts::new(tree, ssa, 0))))
+            });
+        }
+        self.alone.get(&function).is_some_and(holds)
     }
 }
 
@@ -25,9 +56,7 @@ impl Switches {
         let (mut variables, mut constants) = (HashSet::default(), HashSet::default());
         for (id, expr) in tree.exprs.iter() {
             let is_switch = match expr.kind {
-                ExprKind::Variable(variable) => {
-                    variables.contains(&variable) || matches!(tree[variable].storage, Storage::Parameter(_))
-                }
+                ExprKind::Variable(variable) => variables.contains(&variable),
                 ExprKind::Constant(value) => constants.contains(&value),
                 _ => false,
             };

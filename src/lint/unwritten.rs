@@ -39,6 +39,7 @@ fn search(tree: &Tree, facts: &mut Facts) -> Vec<Unwritten> {
         return Vec::new();
     }
     let (taint, mut found) = (Taint::new(facts, true, origin), Vec::new());
+    facts.predicates.ignore_nan(true);
     let mut reported = foldhash::HashSet::default();
     for at in 0..facts.ssa.evaluations.len() {
         let at = facts.ssa.evaluations[at];
@@ -70,6 +71,7 @@ fn search(tree: &Tree, facts: &mut Facts) -> Vec<Unwritten> {
             .and_then(|value| source(facts, &taint, value, exit.block, false));
         found.extend(unwritten.filter(|unwritten| unwritten.holder == exit.holder));
     }
+    facts.predicates.ignore_nan(false);
     found
 }
 

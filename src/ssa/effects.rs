@@ -19,6 +19,8 @@ pub struct Effects {
     pub height: usize,
     /// Whether it indexes, by a value that is not constant, something whose elements may differ in secrecy.
     pub selects: bool,
+    /// The variables that change, and that its own `if` statements compare with a constant.
+    pub tested: Vec<VariableId>,
     /// Whether it takes a derivative, if only for a lookup.
     pub derives: bool,
     pub discards: bool,
@@ -56,6 +58,7 @@ impl Summaries {
         for &callee in &found.callees {
             found.writes.extend(&self.of(callee).writes);
             found.mentions.extend(&self.of(callee).mentions);
+            found.selects |= self.of(callee).selects;
             found.discards |= self.of(callee).discards;
             found.derives |= self.of(callee).derives;
         }
@@ -114,6 +117,13 @@ impl Visitor for Scan {
     fn visit_stmt(&mut self, tree: &Tree, id: StmtId) {
         match tree[id].kind {
             StmtKind::Declare(variable) if tree[variable].initializer.is_none() => self.found.stale.push(variable),
+            StmtKind::If(condition, ..) => {
+                if let ExprKind::Binary(_, left, right) = tree[condition].kind
+                    && tree[right].is_const
+                {
+                    self.found.tested.extend(tree.root_variable(left).filter(|&variable| tree[variable].is_written));
+                }
+            }
             StmtKind::Discard => self.found.discards = true,
             StmtKind::Switch(_, cases) => self.found.stale.extend(tree.declared_in(cases)),
             _ => {}

@@ -56,6 +56,11 @@ impl<'a> Layouts<'a> {
         }
     }
 
+    /// Whether some slot stands for several components.
+    pub fn has_blur(&self, ty: Type) -> bool {
+        !matches!(ty, Type::Basic(_)) && self.width(ty) as u64 != self.tree.components(ty)
+    }
+
     pub fn field_offset(&self, ty: Type, field: usize) -> usize {
         if let Type::Struct(id) = ty { self.offsets[id.index()][field] } else { 0 }
     }

@@ -86,7 +86,7 @@ pub struct Algebra {
     conjunctions: HashMap<u64, Predicate>,
     symbols: HashMap<Atom, Predicate>,
     subjects: HashMap<Subject, usize>,
-    solver: Solver,
+    pub(super) solver: Solver,
     /// Kept for their capacity.
     buffers: Vec<Vec<Predicate>>,
     pub(crate) gave_up: bool,

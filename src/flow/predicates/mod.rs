@@ -58,6 +58,11 @@ impl Predicates {
         [true, false].into_iter().find(|&outcome| !self.algebra.can_both_hold(runs, truth.negated_if(outcome)))
     }
 
+    /// Says whether later questions may take every float to be a number. That is not sound, but it is what authors mean.
+    pub(crate) fn ignore_nan(&mut self, ignores: bool) {
+        self.algebra.solver.ignores_nan = ignores;
+    }
+
     /// The last block that computes something on which it depends whether a block runs.
     pub(crate) fn newest(&self, block: BlockId) -> BlockId {
         self.algebra.formulas.nodes[self.block(block).node()].1.newest

@@ -14,7 +14,7 @@ const LOOKAHEAD_DEPTH: usize = 128;
 #[derive(Debug, Default)]
 pub struct Solver {
     steps: usize,
-    answers: HashMap<Predicate, Option<bool>>,
+    answers: HashMap<(Predicate, bool), Option<bool>>,
     /// For each node, the value that has been assumed.
     assumed: Vec<Option<bool>>,
     /// For each subject, its range and the points that are ruled out.
@@ -25,6 +25,8 @@ pub struct Solver {
     /// For each node, the value that follows from the assumptions, and when that was worked out.
     implied: Vec<(Option<bool>, usize)>,
     now: usize,
+    /// Whether floats are taken to be numbers.
+    pub ignores_nan: bool,
 }
 
 #[derive(Debug)]
@@ -52,7 +54,7 @@ impl Solver {
 
     /// `None` if the steps run out.
     pub fn solve(&mut self, formulas: &Formulas, goal: Predicate) -> Option<bool> {
-        if let Some(&answer) = self.answers.get(&goal) {
+        if let Some(&answer) = self.answers.get(&(goal, self.ignores_nan)) {
             return answer;
         }
         self.assumed.resize(formulas.nodes.len(), None);
@@ -65,7 +67,7 @@ impl Solver {
             answer
         });
         self.steps += reserved;
-        self.answers.insert(goal, answer);
+        self.answers.insert((goal, self.ignores_nan), answer);
         answer
     }
 
@@ -199,7 +201,7 @@ impl Solver {
         (*range, gap) = range
             .narrowed(if outcome { constraint.relation } else { constraint.relation.complement() }, constraint.bound);
         gaps.extend(gap);
-        if range.may_be_nan || range.high - range.low >= gaps.len() as i64 {
+        if (range.may_be_nan && !self.ignores_nan) || range.high - range.low >= gaps.len() as i64 {
             return true;
         }
         (range.low..=range.high).any(|point| {

@@ -100,6 +100,11 @@ impl Pass<'_> {
             (Some(bound), _) => self.against(right, relation.mirrored(), bound, precision),
             (None, None) => {
                 let [(a, first), (b, second)] = [left, right].map(|operand| self.number(operand, MAX_DEPTH));
+                // Only a float that is not a number differs from itself.
+                let holds = relation.allows(Relation::EQUAL);
+                if a == b && (self.ssa[a].ty != ScalarType::Float || holds == relation.allows(Relation::UNORDERED)) {
+                    return Predicate::FALSE.negated_if(holds);
+                }
                 let relation = if a <= b { relation } else { relation.mirrored() };
                 self.symbol(a.min(b), relation, Term::Value(a.max(b)), first.and(second))
             }

@@ -3,7 +3,7 @@ use crate::tree::{ExprKind, Loop, StmtKind};
 
 lint! {
     /// A condition that always comes out the same is often a slip: a swapped operator, or a variable that is never set.
-    /// One that depends on a macro or a parameter is taken to be a switch, and `while (true)` to be meant.
+    /// One that depends on a macro or an argument is taken to be a switch, and `while (true)` to be meant.
     ///
     /// ```glsl
     /// varying mediump float x;
@@ -34,8 +34,12 @@ fn run(pass: &mut Pass) {
         if let ExprKind::Conditional(condition, ..) = expr.kind { Some(condition) } else { None }
     }));
     for condition in conditions {
-        if let Some(value) = pass.find_value(condition, |_| true).filter(|_| !pass.is_switched(condition)) {
-            pass.warn(tree[condition].span, format!("this condition is always {value}"));
+        let Some(value) = pass.find_value(condition, |_| true) else { continue };
+        let (span, is_folded) = (tree[condition].span, tree[condition].is_const);
+        if !pass.is_switched(condition)
+            && (is_folded || pass.holds_for_any_caller(span, |alone| alone.value(condition).is_some()))
+        {
+            pass.warn(span, format!("this condition is always {value}"));
         }
     }
 }

@@ -4,7 +4,7 @@ use crate::tree::{Builtin, ExprId, ExprKind, Precision, Storage, Tree, Type, Var
 lint! {
     /// `sampler2D` and `samplerCube` are `lowp` unless they say otherwise, whatever the default for `float` is. On phones,
     /// data in a float or depth texture is then rounded as it is read. The lint fires on `texelFetch`, and where a texel
-    /// goes straight into a variable that is declared `highp`.
+    /// goes into a variable that is declared `highp`.
     ///
     /// ```glsl
     /// uniform sampler2D depths;
@@ -56,10 +56,12 @@ fn is_low_by_default(tree: &Tree, id: VariableId) -> bool {
         && !tree.remarks.sampler_precisions.iter().any(is_set)
 }
 
-/// The lookup whose components an expression is.
+/// The first lookup that an expression is computed from by plain arithmetic.
 fn lookup(tree: &Tree, id: ExprId) -> Option<ExprId> {
     match tree[id].kind {
-        ExprKind::Swizzle(base, _) | ExprKind::Index(base, _) => lookup(tree, base),
+        ExprKind::Swizzle(base, _) | ExprKind::Index(base, _) | ExprKind::Unary(_, base) => lookup(tree, base),
+        ExprKind::Binary(_, left, right) => lookup(tree, left).or_else(|| lookup(tree, right)),
+        ExprKind::Construct(arguments) => tree[arguments].iter().find_map(|&argument| lookup(tree, argument)),
         ExprKind::Builtin(function, _) if function.is_lookup() => Some(id),
         _ => None,
     }

@@ -2,7 +2,7 @@ use crate::flow::Facts;
 use crate::lint::mediump::is_reduced;
 use crate::lint::{Pass, lint};
 use crate::ssa::{Op, Operation, ValueId};
-use crate::tree::{BinaryOp, Builtin, ExprKind};
+use crate::tree::{BinaryOp, Builtin, ExprKind, UnaryOp};
 
 lint! {
     /// `fract(sin(x) * 43758.5453)` makes noise from the low digits of a large number. At `mediump` on a phone, a number
@@ -23,8 +23,8 @@ lint! {
 }
 
 const LARGE: f64 = 1000.0;
-/// How many copies and sums may lie between the parts of the pattern.
-const MAX_DETOUR: usize = 4;
+/// How many operations may lie between `fract` and the wave.
+const MAX_DETOUR: usize = 6;
 
 fn run(pass: &mut Pass) {
     let (tree, mut found) = (pass.tree, Vec::new());
@@ -35,7 +35,7 @@ fn run(pass: &mut Pass) {
             .iter()
             .filter(|at| matches!(tree[at.expr].kind, ExprKind::Builtin(Builtin::Fract, _)));
         let is_hash = |&fract: &ValueId| {
-            facts.ssa.operands(fract).first().is_some_and(|&operand| is_hash(facts, operand, None, false, MAX_DETOUR))
+            facts.ssa.operands(fract).first().is_some_and(|&operand| is_hash(facts, operand, 1.0, false, MAX_DETOUR))
         };
         found.extend(calls.filter(|at| facts.ssa[at.values].iter().any(is_hash)).map(|at| at.expr));
     }
@@ -45,24 +45,22 @@ fn run(pass: &mut Pass) {
     }
 }
 
-/// `factor` is what the value is multiplied by, if the product has been passed.
-fn is_hash(facts: &Facts, id: ValueId, factor: Option<f64>, was_reduced: bool, detour: usize) -> bool {
+/// `factor` is what the value is multiplied by on its way to `fract`.
+fn is_hash(facts: &Facts, id: ValueId, factor: f64, was_reduced: bool, detour: usize) -> bool {
     let (operands, is_reduced) = (facts.ssa.operands(id), was_reduced || is_reduced(facts.ssa[id].precision));
+    let through =
+        |operand: ValueId, by: f64| detour > 0 && is_hash(facts, operand, factor * by, is_reduced, detour - 1);
     match facts.ssa[id].op {
-        Op::Compute(Operation::Function(Builtin::Sin | Builtin::Cos, _)) => {
-            is_reduced && factor.is_some_and(|factor| factor.abs() >= LARGE)
-        }
-        Op::Compute(Operation::Binary(BinaryOp::Multiply)) if factor.is_none() => {
-            [(0, 1), (1, 0)].into_iter().any(|(wave, other)| {
-                facts
-                    .constants
-                    .known(operands[other])
-                    .is_some_and(|known| is_hash(facts, operands[wave], Some(known.value.number()), is_reduced, detour))
-            })
-        }
-        Op::Store(..) | Op::Compute(Operation::Binary(BinaryOp::Add | BinaryOp::Subtract)) if detour > 0 => {
-            operands.iter().any(|&operand| is_hash(facts, operand, factor, is_reduced, detour - 1))
-        }
+        Op::Compute(Operation::Function(Builtin::Sin | Builtin::Cos, _)) => is_reduced && factor.abs() >= LARGE,
+        Op::Compute(Operation::Binary(BinaryOp::Multiply)) => [(0, 1), (1, 0)].into_iter().any(|(wave, other)| {
+            facts.constants.known(operands[other]).is_some_and(|known| through(operands[wave], known.value.number()))
+        }),
+        Op::Store(..)
+        | Op::Compute(
+            Operation::Binary(BinaryOp::Add | BinaryOp::Subtract)
+            | Operation::Unary(UnaryOp::Negate)
+            | Operation::Function(Builtin::Abs, _),
+        ) => operands.iter().any(|&operand| through(operand, 1.0)),
         _ => false,
     }
 }

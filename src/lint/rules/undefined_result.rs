@@ -1,5 +1,6 @@
 use crate::flow::Facts;
 use crate::lint::{Pass, lint};
+use crate::source::Span;
 use crate::ssa::{Op, Operation, ValueId};
 use crate::tree::evaluate::{Folder, Machine, apply};
 use crate::tree::{BinaryOp, Builtin, ExprId, ExprKind, Scalar, ScalarType, Tree};
@@ -25,6 +26,19 @@ fn run(pass: &mut Pass) {
     let tree = pass.tree;
     let mut found: Vec<_> =
         tree.remarks.undefined_folds.iter().filter_map(|&id| Some((id, in_fold(tree, id)?))).collect();
+    if !found.is_empty() {
+        let (summary, mut dead) = (pass.summary(), Vec::new());
+        for statement in tree.live_statements().filter(|&statement| !summary.can_run(statement)) {
+            tree.for_each_child(statement, |child| dead.extend(child.expression().map(|expr| tree[expr].span)));
+        }
+        dead.sort_unstable();
+        let is_dead = |span: Span| {
+            dead[..dead.partition_point(|other| other.start <= span.start)]
+                .last()
+                .is_some_and(|last| last.end >= span.end)
+        };
+        found.retain(|&(id, _)| !is_dead(tree[id].span));
+    }
     for facts in pass.analysis.forms() {
         for at in 0..facts.ssa.evaluations.len() {
             let at = facts.ssa.evaluations[at];

@@ -3,7 +3,7 @@ use crate::tree::{ExprId, List, Stmt, StmtId, StmtKind, Tree};
 
 lint! {
     /// No input makes this code run: it follows a jump or `discard`, or the conditions that lead to it exclude each other.
-    /// Code that a macro or a parameter turns off is left alone.
+    /// Code that a macro or an argument turns off is left alone.
     ///
     /// ```glsl
     /// varying mediump float x;
@@ -33,7 +33,7 @@ fn run(pass: &mut Pass) {
 fn search(pass: &mut Pass, statements: List<Stmt>, guard: Option<ExprId>) {
     let (tree, mut previous) = (pass.tree, None);
     for id in statements.ids() {
-        if !pass.summary().can_run(id) || previous.is_some_and(|previous| always_discards(tree, previous)) {
+        if !pass.summary().can_run(id) || previous.is_some_and(|previous| always_leaves(tree, previous)) {
             return report(pass, id, previous, guard);
         }
         match tree[id].kind {
@@ -58,9 +58,14 @@ fn report(pass: &mut Pass, id: StmtId, previous: Option<StmtId>, guard: Option<E
             tree.for_each_child(statement, |child| causes.extend(child.expression()));
         }
     }
-    // A last `break` or `return` is there for form's sake, or for compilers that want one.
-    let is_formal = previous.is_some() && matches!(tree[id].kind, StmtKind::Break | StmtKind::Return(_));
-    if !is_formal && !causes.into_iter().any(|cause| pass.is_switched(cause)) {
+    // A last `break`, or a `return` after `discard`, is there for form's sake, or for compilers that want one.
+    let is_formal = previous.is_some_and(|previous| {
+        matches!((tree[previous].kind, tree[id].kind), (_, StmtKind::Break) | (StmtKind::Discard, StmtKind::Return(_)))
+    });
+    let is_slip = previous.is_some_and(|previous| always_leaves(tree, previous))
+        || (!causes.into_iter().any(|cause| pass.is_switched(cause))
+            && pass.holds_for_any_caller(tree[id].span, |alone| !alone.can_run(id)));
+    if is_slip && !is_formal {
         let diagnostic = pass.warn(tree[id].span, "this code never runs");
         match (previous, guard) {
             (Some(previous), _) => _ = diagnostic.label(tree[previous].span, "nothing gets past this"),
@@ -70,10 +75,10 @@ fn report(pass: &mut Pass, id: StmtId, previous: Option<StmtId>, guard: Option<E
     }
 }
 
-fn always_discards(tree: &Tree, id: StmtId) -> bool {
-    let ends = |list: List<Stmt>| list.ids().next_back().is_some_and(|last| always_discards(tree, last));
+fn always_leaves(tree: &Tree, id: StmtId) -> bool {
+    let ends = |list: List<Stmt>| list.ids().next_back().is_some_and(|last| always_leaves(tree, last));
     match tree[id].kind {
-        StmtKind::Discard => true,
+        StmtKind::Discard | StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue => true,
         StmtKind::Block(body) => ends(body),
         StmtKind::If(_, then, otherwise) => ends(then) && ends(otherwise),
         _ => false,

@@ -18,6 +18,8 @@ pub struct Frame {
     pub on_return: usize,
     /// The first slot of its result.
     pub result: usize,
+    /// Whether the current expression is part of one whose every order is already covered.
+    pub is_unordered: bool,
 }
 
 impl Builder<'_> {
@@ -54,7 +56,7 @@ impl Builder<'_> {
     /// Builds a function's statements, and gives the first slot of its result.
     fn body(&mut self, function: FunctionId) -> usize {
         let (outer, result) = (self.frame, self.allocate(Holder::Result(function)));
-        self.frame = Frame { on_return: self.open_target(), result, ..outer };
+        self.frame = Frame { on_return: self.open_target(), result, is_unordered: false, ..outer };
         self.scope(self.tree[function].body.unwrap_or(List::EMPTY));
         self.join();
         self.frame = outer;
@@ -82,8 +84,11 @@ impl Builder<'_> {
         let mut outputs = Vec::new();
         for (&argument, &parameter) in self.tree[arguments].iter().zip(parameters) {
             if self.tree[parameter].storage.is_copied_out() {
-                let place = self.place(argument);
+                let (place, first) = (self.place(argument), self.stack.len());
                 self.read(place);
+                if self.tree[parameter].storage == Storage::Parameter(Direction::InOut) {
+                    self.record(argument, false, first);
+                }
                 outputs.push((place, parameter));
             } else {
                 self.expr(argument);
@@ -95,7 +100,7 @@ impl Builder<'_> {
             let value = self.get(slot);
             self.stack.push(value);
         }
-        self.copy_out(&outputs);
+        self.copy_out(function, &outputs);
     }
 
     /// Moves the arguments from `start` up on the stack into the parameters.
@@ -139,15 +144,20 @@ impl Builder<'_> {
         result
     }
 
-    /// The order of copying is open, so of two that overlap either may win.
-    fn copy_out(&mut self, outputs: &[(Place, VariableId)]) {
+    /// The order of copying is open, so of two that overlap either may win. What the function itself wrote to the
+    /// argument stays if the parameter is not written.
+    fn copy_out(&mut self, function: FunctionId, outputs: &[(Place, VariableId)]) {
         for (index, &(place, parameter)) in outputs.iter().enumerate() {
             let start = self.stack.len();
             for slot in self.slots_of(parameter) {
                 let value = self.get(slot);
                 self.stack.push(value);
             }
-            let weak = outputs[..index].iter().any(|&(earlier, _)| self.overlap(earlier, place));
+            let is_also_written = self
+                .tree
+                .root_variable(place.expr)
+                .is_some_and(|root| self.summaries.of(function).writes.binary_search(&root).is_ok());
+            let weak = is_also_written || outputs[..index].iter().any(|&(earlier, _)| self.overlap(earlier, place));
             self.write(place, start, self.tree[place.expr].span, weak);
             self.stack.truncate(start);
         }

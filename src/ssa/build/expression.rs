@@ -41,7 +41,7 @@ impl Builder<'_> {
         if self.is_full() {
             let any = self.literal(Scalar::Int(0));
             self.stack.extend(std::iter::repeat_n(any, self.layouts.width(self.tree[id].ty)));
-        } else if self.tree[id].has_effects && self.unordered_below == 0 && self.order_matters(id) {
+        } else if self.tree[id].has_effects && !self.frame.is_unordered && self.order_matters(id) {
             self.in_any_order(id);
         } else {
             self.in_order(id);
@@ -119,10 +119,12 @@ impl Builder<'_> {
                 let same_place: Vec<_> = stack[start + at..].iter().step_by(width).copied().collect();
                 results.push(self.add_like(Op::Blend, &same_place, 0));
             }
+        } else if matches!(expr.kind, ExprKind::Binary(_, left, _) if self.layouts.has_blur(tree[left].ty)) {
+            results.push(self.add(Op::Blend, &stack[start..], self.format));
         } else {
             evaluate::apply(self, tree, expr.kind, expr.ty, &stack[start..], &mut results);
-            if matches!((expr.kind, expr.ty), (ExprKind::Construct(_), Type::Basic(_))) {
-                results.iter_mut().for_each(|result| *result = self.lowered(*result));
+            if let ExprKind::Construct(_) = expr.kind {
+                self.round_parts(id, &mut results);
             }
         }
         stack.truncate(start);
@@ -130,10 +132,15 @@ impl Builder<'_> {
         (self.stack, self.results) = (stack, results);
     }
 
-    /// A constructor has one precision, to which it may round a literal.
-    fn lowered(&mut self, value: ValueId) -> ValueId {
-        let rounds = self.ssa[value].precision.is_none() && self.format.1.is_some_and(|own| own < Precision::High);
-        if rounds { self.compute(Operation::Unary(UnaryOp::Plus), &[value]) } else { value }
+    /// A constructor may round its arguments to its own precision, or to that of each field.
+    fn round_parts(&mut self, id: ExprId, parts: &mut [ValueId]) {
+        let mut parts = parts.iter_mut();
+        self.layouts.leaves(self.tree[id].ty, self.tree[id].precision, None, &mut |leaf| {
+            let Some(part) = parts.next() else { return };
+            if leaf.precision.is_some_and(|own| own < self.ssa[*part].precision.unwrap_or(Precision::High)) {
+                *part = self.add(Op::Compute(Operation::Unary(UnaryOp::Plus)), &[*part], (leaf.ty, leaf.precision));
+            }
+        });
     }
 
     fn assign(&mut self, id: ExprId, op: Option<BinaryOp>, target: ExprId, value: ExprId) {

@@ -23,7 +23,12 @@ impl Builder<'_> {
                 (target, op.is_some())
             }
             ExprKind::Index(..) | ExprKind::Field(..) | ExprKind::Swizzle(..) => (id, true),
-            _ => return false,
+            // Arguments are evaluated in order, but the indices within one that is written to are not.
+            _ => {
+                let mut matters = false;
+                tree.for_each_target(id, |target| matters |= tree[target].has_effects && self.order_matters(target));
+                return matters;
+            }
         };
         while let ExprKind::Index(base, _) | ExprKind::Field(base, _) | ExprKind::Swizzle(base, _) = tree[part].kind {
             operands.extend(if let ExprKind::Index(_, index) = tree[part].kind { Some(index) } else { None });
@@ -45,9 +50,10 @@ impl Builder<'_> {
         let exit = self.open_target();
         let header = self.open_loop(&effects);
         let scope = self.open_scope();
-        self.unordered_below = self.slots.len();
+        let outer = std::mem::replace(&mut self.unordered_below, self.slots.len());
+        self.frame.is_unordered = true;
         self.in_order(id);
-        self.unordered_below = 0;
+        (self.unordered_below, self.frame.is_unordered) = (outer, false);
         self.close_scope(scope);
         let again = self.add(Op::Unspecified, &[], (ScalarType::Bool, None));
         let [back, out] = self.branch(again);

@@ -4,10 +4,12 @@ use super::Builder;
 use crate::ssa::effects::Effects;
 use crate::ssa::{BlockId, EdgeId, Op, Operation, ValueId};
 use crate::tree::evaluate::{Folder, Machine};
-use crate::tree::{ExprId, ExprKind, Loop, LoopKind, Scalar, Stmt, StmtKind, Tree};
+use crate::tree::{ExprId, ExprKind, Loop, LoopKind, Scalar, Type};
 
-/// Unrolling tells apart the elements that a loop visits. Longer loops seldom need that.
+/// Unrolling tells apart the elements that a loop visits, and the trips that it tests for. Longer loops seldom need that.
 const MAX_UNROLLED: usize = 16;
+/// How many variables and parameters a loop's bound is followed through.
+const MAX_COPIES: usize = 4;
 
 /// The header of a loop whose back edge is still to come.
 pub struct Header {
@@ -103,29 +105,48 @@ impl Builder<'_> {
 
     /// Any number is correct, since the loop proper still follows the unrolled trips.
     fn trips_to_unroll(&mut self, repeat: &Loop, effects: &Effects) -> usize {
-        let trips = effects.selects.then(|| count_trips(self.tree, repeat)).flatten().unwrap_or(0);
+        let trips = self.count_trips(repeat, effects).unwrap_or(0);
         let Some(rest) = self.expansion.checked_sub(trips * effects.size) else { return 0 };
         self.expansion = rest;
         trips
     }
-}
 
-/// How often a short loop of the form `for (int i = 0; i < 4; i++)` runs.
-fn count_trips(tree: &Tree, repeat: &Loop) -> Option<usize> {
-    let [Stmt { kind: StmtKind::Declare(index), .. }] = tree[repeat.initializer] else { return None };
-    let constant = |id: ExprId| tree.value(id).and_then(|value| value.first().copied());
-    let ExprKind::Binary(comparison, left, bound) = tree[repeat.condition?].kind else { return None };
-    let (mut value, bound) = (constant(tree[index].initializer?)?, constant(bound)?);
-    let (op, amount) = match tree[repeat.step?].kind {
-        ExprKind::PreStep(op, _) | ExprKind::PostStep(op, _) => {
-            (op, Folder::default().compute(Operation::Convert(value.ty()), &[Scalar::Int(1)]))
+    /// How often a short loop of the form `for (…; i < 4; i++)` runs, if its trips are worth telling apart.
+    fn count_trips(&mut self, repeat: &Loop, effects: &Effects) -> Option<usize> {
+        let tree = self.tree;
+        let ExprKind::Binary(comparison, counter, bound) = tree[repeat.condition?].kind else { return None };
+        (effects.selects || effects.tested.contains(&tree.root_variable(counter)?)).then_some(())?;
+        let (mut value, bound, mut folder) = (self.plain_value(counter)?, self.plain_value(bound)?, Folder::default());
+        let (op, amount) = match tree[repeat.step?].kind {
+            ExprKind::PreStep(op, _) | ExprKind::PostStep(op, _) => {
+                (op, folder.compute(Operation::Convert(value.ty()), &[Scalar::Int(1)]))
+            }
+            ExprKind::Assign(Some(op), _, amount) => {
+                (op, self.plain_value(amount).filter(|amount| amount.ty() == value.ty())?)
+            }
+            _ => return None,
+        };
+        (0..=MAX_UNROLLED).take_while(|_| comparison.is_comparison()).find(|_| {
+            let goes_on = folder.compute(Operation::Binary(comparison), &[value, bound]);
+            value = folder.compute(Operation::Binary(op), &[value, amount]);
+            goes_on == Scalar::Bool(false)
+        })
+    }
+
+    /// The number that a constant is, or that a variable has been given as a literal.
+    fn plain_value(&mut self, id: ExprId) -> Option<Scalar> {
+        let is_number = matches!(self.tree[id].ty, Type::INT | Type::UINT | Type::FLOAT);
+        let ExprKind::Variable(variable) = is_number.then_some(self.tree[id].kind)? else {
+            return Some(self.tree.value(id)?[0]);
+        };
+        let mut value = self.get(self.slots_of(variable).next()?);
+        for _ in 0..MAX_COPIES {
+            match self.ssa[value].op {
+                Op::Constant(number) => return Some(number),
+                Op::Store(..) => value = self.ssa.operands(value)[0],
+                _ => break,
+            }
         }
-        ExprKind::Assign(Some(op), _, amount) => (op, constant(amount).filter(|amount| amount.ty() == value.ty())?),
-        _ => return None,
-    };
-    (0..=MAX_UNROLLED).take_while(|_| tree[left].kind == ExprKind::Variable(index)).find(|_| {
-        let goes_on = Folder::default().compute(Operation::Binary(comparison), &[value, bound]);
-        value = Folder::default().compute(Operation::Binary(op), &[value, amount]);
-        goes_on == Scalar::Bool(false)
-    })
+        None
+    }
 }
