@@ -17,6 +17,8 @@ float total;
 float fetch(inout float into) { into = texture(photo, uv).r; return 0.0; }
 int bump(out int index) { index = 1; return 0; }
 
+void skip(out float unwritten, float ignored) {}
+
 float unordered() {
     float x = 0.0;
     if (x + fetch(x) > 0.5) discard;
@@ -67,6 +69,12 @@ void main() {
     modf(texel, parts[column][bump(column)]);
     if (parts[1][0] > 0.5) discard;
     //  ^^^^^^^^^^^^^^^^^ error[timing-branch]
+
+    // A parameter that is not written may leave its argument as it is.
+    float untouched = 0.0;
+    skip(untouched, untouched = texel);
+    if (untouched > 0.5) discard;
+    //  ^^^^^^^^^^^^^^^ error[timing-branch]
 
     // Three large arrays can all differ, as three booleans cannot.
     bool a[257], b[257], c[257];

@@ -13,7 +13,7 @@ lint! {
     /// void main() { gl_FragColor = vec4(fract(sin(uv.x * 91.0) * 7321.7)); }
     /// ```
     ///
-    /// Make the argument `highp`. The precision of the result alone does not help:
+    /// Make the argument or the factor `highp`. The precision of the result alone does not help:
     ///
     /// ```glsl
     /// varying highp vec2 uv;
@@ -47,7 +47,9 @@ fn run(pass: &mut Pass) {
 
 /// `factor` is what the value is multiplied by on its way to `fract`.
 fn is_hash(facts: &Facts, id: ValueId, factor: f64, was_reduced: bool, detour: usize) -> bool {
-    let (operands, is_reduced) = (facts.ssa.operands(id), was_reduced || is_reduced(facts.ssa[id].precision));
+    // What counts is the precision of the large number, and not that of the wave.
+    let is_reduced = was_reduced || (factor.abs() < LARGE && is_reduced(facts.ssa[id].precision));
+    let operands = facts.ssa.operands(id);
     let through =
         |operand: ValueId, by: f64| detour > 0 && is_hash(facts, operand, factor * by, is_reduced, detour - 1);
     match facts.ssa[id].op {

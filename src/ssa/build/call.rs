@@ -100,7 +100,9 @@ impl Builder<'_> {
             let value = self.get(slot);
             self.stack.push(value);
         }
-        self.copy_out(function, &outputs);
+        if !outputs.is_empty() {
+            self.copy_out(function, arguments, &outputs);
+        }
     }
 
     /// Moves the arguments from `start` up on the stack into the parameters.
@@ -144,21 +146,24 @@ impl Builder<'_> {
         result
     }
 
-    /// The order of copying is open, so of two that overlap either may win. What the function itself wrote to the
-    /// argument stays if the parameter is not written.
-    fn copy_out(&mut self, function: FunctionId, outputs: &[(Place, VariableId)]) {
+    /// The order of copying is open, so of two that overlap either may win. What the function or another argument wrote
+    /// to an argument stays if its parameter is not written.
+    fn copy_out(&mut self, function: FunctionId, arguments: List<ExprId>, outputs: &[(Place, VariableId)]) {
+        let (tree, summaries) = (self.tree, self.summaries);
+        let impure = tree[arguments].iter().copied().filter(|&argument| !summaries.is_pure(tree, argument));
+        let of_arguments = summaries.of_code(tree, List::EMPTY, impure);
+        self.charge(of_arguments.size + of_arguments.mentions.len());
+        let is_written =
+            |root| [&of_arguments, summaries.of(function)].iter().any(|by| by.writes.binary_search(&root).is_ok());
         for (index, &(place, parameter)) in outputs.iter().enumerate() {
             let start = self.stack.len();
             for slot in self.slots_of(parameter) {
                 let value = self.get(slot);
                 self.stack.push(value);
             }
-            let is_also_written = self
-                .tree
-                .root_variable(place.expr)
-                .is_some_and(|root| self.summaries.of(function).writes.binary_search(&root).is_ok());
-            let weak = is_also_written || outputs[..index].iter().any(|&(earlier, _)| self.overlap(earlier, place));
-            self.write(place, start, self.tree[place.expr].span, weak);
+            let weak = tree.root_variable(place.expr).is_some_and(is_written)
+                || outputs[..index].iter().any(|&(earlier, _)| self.overlap(earlier, place));
+            self.write(place, start, tree[place.expr].span, weak);
             self.stack.truncate(start);
         }
     }
