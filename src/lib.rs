@@ -28,6 +28,8 @@ mod syntax;
 
 pub mod tree;
 
+mod index;
+
 mod check;
 
 mod assemble;
@@ -61,6 +63,9 @@ pub mod render;
 
 #[cfg(feature = "project")]
 pub mod project;
+
+#[cfg(all(feature = "lsp", not(target_family = "wasm")))]
+mod lsp;
 
 #[cfg(feature = "cli")]
 pub mod cli;

@@ -1,20 +1,25 @@
 //! The front end as one call: text in, verdict and tree out.
 
 use crate::diagnostic::{Diagnostic, Report, Rule};
+use crate::index::{Index, Recorder};
 use crate::language::Names;
 use crate::options::Options;
-use crate::preprocess::{MacroUse, Preprocessed, preprocess};
+use crate::preprocess::{Dialect, MacroUse, Preprocessed, preprocess};
 use crate::source::{Lines, Span};
 use crate::tree::Tree;
 use crate::{check, syntax};
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::sync::Arc;
 
 /// The outcome of [`validate`].
 #[derive(Clone, Debug)]
 pub struct Checked {
     diagnostics: Vec<Diagnostic>,
     tree: Option<Tree>,
+    /// What its names mean, valid or not, if the options ask for that.
+    #[cfg_attr(any(not(feature = "lsp"), target_family = "wasm"), allow(dead_code))]
+    pub(crate) index: Option<Arc<Index>>,
 }
 
 impl Checked {
@@ -71,7 +76,7 @@ fn validate_in_phases(source: &str, options: &Options, mut phase_done: impl FnMu
 
 /// `source` gives the text that the spans index. Only an invalid shader needs it.
 pub(crate) fn check_tokens<'a>(
-    Preprocessed { tokens, names, dialect, macro_uses }: Preprocessed,
+    Preprocessed { tokens, names, dialect, macro_uses, trace }: Preprocessed,
     source: impl FnOnce() -> Cow<'a, str>,
     options: &Options,
     mut report: Report,
@@ -79,10 +84,15 @@ pub(crate) fn check_tokens<'a>(
 ) -> Checked {
     let syntax = tokens.and_then(|tokens| syntax::parse(tokens, &names, dialect.version, &options.limits, &mut report));
     phase_done();
+    let mut recorder = trace.map(Recorder::new);
     let (mut tree, names) = match syntax {
-        Some(syntax) => (Some(check::check(&syntax, names, &dialect, options, &mut report)), None),
+        Some(syntax) => (Some(check::check(&syntax, names, &dialect, options, &mut report, recorder.as_mut())), None),
         None => (None, Some(names)),
     };
+    let index = recorder.and_then(|recorder| match &tree {
+        Some(tree) => Some(recorder.finish(tree.clone(), report.is_full())),
+        None => Some(index_remains(recorder, names.clone()?, &dialect, options)),
+    });
     let is_valid = !report.has_errors();
     let mut diagnostics = report.finish();
     if !is_valid {
@@ -97,7 +107,17 @@ pub(crate) fn check_tokens<'a>(
     if let Some(tree) = &mut tree {
         tree.remarks.macro_uses = macro_uses;
     }
-    Checked { diagnostics, tree: tree.filter(|_| is_valid) }
+    Checked { diagnostics, tree: tree.filter(|_| is_valid), index: index.map(Arc::new) }
+}
+
+/// Checks what was read before an error stopped validation, for its names alone.
+#[cold]
+fn index_remains(mut recorder: Recorder, names: Names, dialect: &Dialect, options: &Options) -> Index {
+    let mut unheard = Report::new(options.limits.diagnostics as usize);
+    let parse = |tokens| syntax::parse(tokens, &names, dialect.version, &options.limits, &mut unheard);
+    let syntax = recorder.unfinished_tokens().and_then(parse).unwrap_or_default();
+    let tree = check::check(&syntax, names, dialect, options, &mut unheard, Some(&mut recorder));
+    recorder.finish(tree, true)
 }
 
 /// A line that lost an invalid character was not parsed as it was written, so its other errors mean nothing.

@@ -15,6 +15,7 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn field(&mut self, name: Token) -> ExprId {
         let base = self.pop();
+        self.record_selection(self.tree[base].ty, name);
         match self.tree[base].ty {
             Type::Basic(shape) if shape.is_vector() => self.swizzle(base, shape, name),
             Type::Struct(id) => self.struct_field(base, id, name),

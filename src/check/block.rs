@@ -43,6 +43,7 @@ impl Checker<'_> {
             self.error(Rule::InvalidType, field.span, "a block cannot hold a sampler");
         }
         let members = self.add_struct(Some(name.name()), fields, true, name.span);
+        self.record_fields(members);
         if self.text(name.name()) != PER_VERTEX {
             self.check_not_reserved(name);
         }

@@ -4,6 +4,7 @@ use super::Checker;
 use super::expression::float_fix;
 use super::scope::Symbol;
 use crate::diagnostic::Rule;
+use crate::index;
 use crate::language::{Overload, signature_key};
 use crate::preprocess::{Kind, Token};
 use crate::source::Span;
@@ -29,6 +30,7 @@ impl Checker<'_> {
         let mut key = 0;
         for &argument in &self.tree[arguments] {
             if self.is_invalid(argument) {
+                self.record_failed_call(callee);
                 return self.invalid(span);
             }
             key = signature_key(key, self.tree[argument].ty);
@@ -47,11 +49,16 @@ impl Checker<'_> {
         }
         if let Some(function) = self.find_function(callee.name(), |tree| tree[arguments].iter().map(|&id| tree[id].ty))
         {
+            self.record_use(callee, index::Symbol::Function(function));
             return self.call_function(function, arguments, span);
         }
         match callee.name().builtin().and_then(|builtin| Some((builtin, self.find_overload(builtin, key)?))) {
-            Some((builtin, overload)) => self.call_builtin(builtin, overload, arguments, span),
+            Some((builtin, overload)) => {
+                self.record_use(callee, index::Symbol::Builtin(builtin, key));
+                self.call_builtin(builtin, overload, arguments, span)
+            }
             None => {
+                self.record_failed_call(callee);
                 self.no_overload(callee, key, arguments, span);
                 self.invalid(span)
             }

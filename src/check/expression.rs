@@ -3,6 +3,7 @@
 use super::Checker;
 use super::scope::Symbol;
 use crate::diagnostic::{Fix, Rule};
+use crate::index;
 use crate::preprocess::{Kind, Literal, Token};
 use crate::source::Span;
 use crate::syntax::{Expression, Node};
@@ -58,14 +59,15 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn find_variable(&mut self, name: Token) -> Option<VariableId> {
-        match (self.scopes.find(name.name()), name.name().builtin_variable()) {
+        let found = match (self.scopes.find(name.name()), name.name().builtin_variable()) {
             (_, Some(builtin)) => self.builtin_variable(builtin, name.span),
             (Symbol::Variable(id), _) => Some(id),
             _ => {
                 self.wrong_symbol(name, "variable");
                 None
             }
-        }
+        };
+        found.inspect(|&id| self.record_use(name, index::Symbol::Variable(id)))
     }
 
     #[inline]

@@ -59,6 +59,7 @@ impl Checker<'_> {
         }
         let (declared, result_size) = self.signature(prototype, body.is_some());
         let id = self.declare_function(name, declared.clone(), result_size);
+        self.record_function(id, &declared, body.is_some());
         match body {
             None if self.is_es100() && !self.functions.prototyped.insert(id) => {
                 self.error(Rule::InvalidFunction, name.span, "GLSL ES 1.00 allows only one prototype of a function");
@@ -213,6 +214,6 @@ impl Checker<'_> {
             name.inspect(|&name| self.declare(name, span, Symbol::Variable(parameter)));
         }
         self.tree[id].body = Some(self.function_body(id, body));
-        self.scopes.close();
+        self.close_scope(body);
     }
 }

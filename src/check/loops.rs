@@ -18,7 +18,7 @@ impl Checker<'_> {
         let do_body = (keyword.kind == Kind::Keyword(Keyword::Do)).then(|| self.scoped(body, 2));
         let mut repeat = self.loop_head(syntax);
         repeat.body = do_body.unwrap_or_else(|| self.nested(body, 2));
-        self.scopes.close();
+        self.close_scope(body);
         self.body.loops -= 1;
         self.body.loop_indices.truncate(indices);
         if std::mem::replace(&mut self.body.breaks, outer_breaks) == 0

@@ -18,12 +18,14 @@ mod loops;
 mod operator;
 mod outputs;
 mod qualifier;
+mod record;
 mod scope;
 mod statement;
 mod switch;
 mod types;
 
 use crate::diagnostic::{Diagnostic, Report, Rule};
+use crate::index::Recorder;
 use crate::language::{Name, Names};
 use crate::options::{Extension, Options, Version};
 use crate::preprocess::{Dialect, Token};
@@ -32,7 +34,14 @@ use crate::syntax::{Syntax, TokenId};
 use crate::tree::{ExprId, Scalar, Stmt, Tree, Type};
 use std::collections::HashMap;
 
-pub fn check(syntax: &Syntax, names: Names, dialect: &Dialect, options: &Options, report: &mut Report) -> Tree {
+pub fn check(
+    syntax: &Syntax,
+    names: Names,
+    dialect: &Dialect,
+    options: &Options,
+    report: &mut Report,
+    recorder: Option<&mut Recorder>,
+) -> Tree {
     let mut scopes = scope::Scopes::new(names.len(), dialect.stage);
     if dialect.is_library {
         scopes.assume_precisions();
@@ -46,6 +55,7 @@ pub fn check(syntax: &Syntax, names: Names, dialect: &Dialect, options: &Options
         dialect,
         options,
         report,
+        recorder,
         tree,
         scopes,
         functions: function::Functions::default(),
@@ -75,6 +85,7 @@ struct Checker<'a> {
     dialect: &'a Dialect,
     options: &'a Options,
     report: &'a mut Report,
+    recorder: Option<&'a mut Recorder>,
     tree: Tree,
     scopes: scope::Scopes,
     functions: function::Functions,

@@ -69,6 +69,10 @@ impl Scopes {
         self.open.is_empty()
     }
 
+    pub fn depth(&self) -> usize {
+        self.open.len()
+    }
+
     pub fn open(&mut self) {
         self.open.push((self.hidden.len(), self.precisions));
     }
@@ -118,6 +122,7 @@ pub fn precision_class(ty: Type) -> Option<usize> {
 
 impl Checker<'_> {
     pub(super) fn declare(&mut self, name: Name, span: Span, symbol: Symbol) {
+        self.record_declaration(name, span, symbol);
         let earlier = self.scopes.bind(name, symbol);
         if earlier != Symbol::None {
             self.redefinition(name, span, earlier);

@@ -77,7 +77,7 @@ impl Checker<'_> {
         self.body.levels += 1;
         let statements = self.nested(id, levels);
         self.body.levels -= 1;
-        self.scopes.close();
+        self.close_scope(id);
         statements
     }
 

@@ -36,7 +36,7 @@ impl Checker<'_> {
         }
         (self.body.switches, self.body.ancestors, self.body.breaks) =
             (self.body.switches - 1, self.body.ancestors - 2, outer_breaks);
-        self.scopes.close();
+        self.close_scope(body);
         StmtKind::Switch(selector, self.tree.cases.extend(cases))
     }
 

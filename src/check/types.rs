@@ -4,6 +4,7 @@ use super::Checker;
 use super::qualifier::Qualifiers;
 use super::scope::{Symbol, precision_class};
 use crate::diagnostic::Rule;
+use crate::index;
 use crate::language::keyword::Qualifier as Word;
 use crate::options::Stage;
 use crate::preprocess::{Kind, Token};
@@ -102,6 +103,7 @@ impl Checker<'_> {
             return token.ty();
         }
         if let Symbol::Struct(id) = self.scopes.find(token.name()) {
+            self.record_use(token, index::Symbol::Struct(id));
             return Type::Struct(id);
         }
         self.wrong_symbol(token, "type");
@@ -185,6 +187,7 @@ impl Checker<'_> {
         });
         let name = name.map(|name| self.token(name));
         let id = self.add_struct(name.map(Token::name), fields, false, name.map_or(keyword, |name| name.span));
+        self.record_fields(id);
         if let Some(name) = name {
             self.check_not_reserved(name);
             self.declare(name.name(), name.span, Symbol::Struct(id));

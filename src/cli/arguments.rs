@@ -39,6 +39,13 @@ pub enum Command {
         /// The name of a rule, or `all` for the pages of all lints
         rule: Option<String>,
     },
+    /// Serve an editor, over standard input and output
+    #[cfg(all(feature = "lsp", not(target_family = "wasm")))]
+    Lsp {
+        /// Has no effect. Some editors pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Write an essl.toml with its settings explained
     Init(Init),
     /// Print a script that completes essl's commands in a shell

@@ -104,6 +104,11 @@ fn execute(command: &Command, environment: &Environment, mut out: &mut dyn Write
         Command::Translate(arguments) => translate::run(arguments, environment, &mut out),
         Command::Dump(arguments) => dump::run(arguments, environment, &mut out),
         Command::Explain { rule } => explain::run(rule.as_deref(), &mut out),
+        #[cfg(all(feature = "lsp", not(target_family = "wasm")))]
+        Command::Lsp { .. } => {
+            let was_shut_down = crate::lsp::serve(environment.files.clone(), &mut *lock(&environment.input), out);
+            was_shut_down.map(|was| if was { Status::Clean } else { Status::Errors }).map_err(Failure::Output)
+        }
         Command::Init(arguments) => init::run(arguments, environment, &mut out),
         Command::Completions { shell } => {
             // It would panic if a write failed.

@@ -99,6 +99,7 @@ impl Preprocessor<'_> {
         if self.macros.table[id].disabled {
             return Some(Token { kind: Kind::Painted, ..token });
         }
+        self.trace(|trace| trace.mention(token));
         self.macros.table[id].open += 1;
         if self.macros.table[id].parameters.is_none() {
             self.substitute(id, token.span, &[], &[]);
@@ -125,6 +126,7 @@ impl Preprocessor<'_> {
         if name.is_none() || !closed {
             self.report.error(Rule::PreprocessorExpression, operator.span, "expected `defined(NAME)`");
         }
+        self.trace(|trace| name.into_iter().for_each(|name| trace.mention(name)));
         let value = name.and_then(|name| self.macros.find(name.name())).is_some().into();
         Token { kind: Kind::Literal(Literal::Int), value, ..operator }
     }
@@ -216,6 +218,9 @@ impl Preprocessor<'_> {
                 _ => token.value,
             };
             self.expander.buffer.push(Token { kind: token.kind, value, span: site });
+        }
+        if let Some(trace) = &mut self.trace {
+            trace.substitute(site, &self.macros.tokens[body]);
         }
         let unread = start..self.expander.buffer.len();
         self.charge(unread.len() + arguments.len() + 1, site);

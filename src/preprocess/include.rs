@@ -146,7 +146,7 @@ impl<'a> Preprocessor<'a> {
         let quoted = between('"', '"').or(between('\'', '\'')).map(|path| (path, IncludeStyle::Quoted));
         let Some((path, style)) = quoted.or(between('<', '>').map(|path| (path, IncludeStyle::Angled))) else {
             self.report.error(Rule::InvalidInclude, span, "expected `#include \"file\"` or `#include <file>`");
-            return self.halt();
+            return self.halt_at_include();
         };
         if let Some(source) = self.find(path, style, span) {
             self.enter_included(source, directive.to(span), None);
@@ -158,7 +158,7 @@ impl<'a> Preprocessor<'a> {
         let found = includer.includes.find(Include { path, style, from: includer.current.source.file() });
         let report = |message| {
             self.report.error(Rule::InvalidInclude, span, message);
-            self.halt();
+            self.halt_at_include();
         };
         found.map_err(report).ok()
     }

@@ -81,6 +81,7 @@ impl Preprocessor<'_> {
 
     pub(super) fn macro_name<'t>(&mut self, directive: Span, line: &'t [Token]) -> Option<(Token, &'t [Token])> {
         if let [name @ Token { kind: Kind::Name, .. }, rest @ ..] = line {
+            self.trace(|trace| trace.mention(*name));
             return Some((*name, rest));
         }
         let span = line.first().map_or(directive, |token| token.span);
@@ -110,6 +111,7 @@ impl Preprocessor<'_> {
                 indices.as_ref().filter(|_| token.kind == Kind::Name).and_then(|known| known.get(&token.name()));
             index.map_or(token, |&value| Token { kind: Kind::Parameter, value, ..token })
         }));
+        self.trace_definition(name, parameters, body);
         match earlier {
             None => self.macros.insert(name.name(), parameters, body, Some(name.span)),
             Some(earlier) if self.same_definition(earlier, parameters, body) => {}
@@ -166,6 +168,7 @@ impl Preprocessor<'_> {
     pub(super) fn undefine(&mut self, directive: Span, line: &[Token]) {
         let Some((name, rest)) = self.macro_name(directive, line) else { return };
         self.expect_end(directive, rest);
+        self.trace(|trace| trace.undefine(name));
         let problem = match self.macros.find(name.name()).map(|id| self.macros.table[id]) {
             None => return,
             Some(Macro { definition: None, .. }) => "it is predefined",

@@ -12,11 +12,13 @@ mod input;
 mod macros;
 mod splice;
 mod token;
+mod trace;
 mod version;
 
 pub use include::{Assembly, Include, IncludeStyle, Includes};
 pub use macros::MacroUse;
 pub use token::{Kind, Literal, Token};
+pub use trace::{Definition, Trace};
 pub use version::Dialect;
 
 use crate::diagnostic::{Report, Rule};
@@ -34,6 +36,7 @@ pub struct Preprocessed {
     pub names: Names,
     pub dialect: Dialect,
     pub macro_uses: Vec<MacroUse>,
+    pub trace: Option<Box<Trace>>,
 }
 
 pub fn preprocess(source: &str, options: &Options, report: &mut Report) -> Preprocessed {
@@ -87,6 +90,7 @@ struct Preprocessor<'a> {
     names: Names,
     dialect: Dialect,
     macros: macros::Macros,
+    trace: Option<Box<Trace>>,
     expander: expand::Expander,
     conditionals: Vec<conditional::Conditional>,
     /// Buffers that are kept for their capacity.
@@ -112,6 +116,7 @@ impl<'a> Preprocessor<'a> {
             names: Names::new(),
             dialect: Dialect::new(options, Version::Es100),
             macros: macros::Macros::default(),
+            trace: options.wants_index.then(Box::default),
             expander: expand::Expander::default(),
             conditionals: Vec::new(),
             line: Vec::new(),
@@ -119,9 +124,10 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    fn finish(self) -> Preprocessed {
-        let Self { tokens, halted, names, dialect, macros, .. } = self;
-        Preprocessed { tokens: (!halted).then_some(tokens), names, dialect, macro_uses: macros.uses }
+    fn finish(mut self) -> Preprocessed {
+        self.finish_trace();
+        let Self { tokens, halted, names, dialect, macros, trace, .. } = self;
+        Preprocessed { tokens: (!halted).then_some(tokens), names, dialect, macro_uses: macros.uses, trace }
     }
 
     fn run(&mut self) {

@@ -152,7 +152,7 @@ impl Builder<'_> {
         if assembly.is_library != Some(true) {
             assembly.epilogue.clone_from(&around.epilogue);
         }
-        let options = Options { stage, ..self.settings.options.clone() };
+        let options = Options { stage, wants_index: self.project.setup.wants_index, ..self.settings.options.clone() };
         let Assembled { checked, map, is_library, is_empty, has_version_line, evident_stage } =
             self.assemble(&assembly, &options);
         let (variant, recipe) = (self.variant.name.clone(), Some((assembly, self.settings.clone())));

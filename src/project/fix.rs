@@ -41,12 +41,17 @@ fn edits(shaders: &[Shader]) -> Vec<(Range<usize>, String)> {
     edits
 }
 
-fn apply(bytes: &[u8], edits: &[(Range<usize>, String)]) -> Vec<u8> {
-    let line_end = match memchr::memchr2(b'\n', b'\r', bytes).map(|at| &bytes[at..]) {
+/// The line break that a file uses.
+pub fn line_end(bytes: &[u8]) -> &'static str {
+    match memchr::memchr2(b'\n', b'\r', bytes).map(|at| &bytes[at..]) {
         Some([b'\r', b'\n', ..]) => "\r\n",
         Some([b'\r', ..]) => "\r",
         _ => "\n",
-    };
+    }
+}
+
+fn apply(bytes: &[u8], edits: &[(Range<usize>, String)]) -> Vec<u8> {
+    let line_end = line_end(bytes);
     let (offsets, mut fixed, mut copied) = (Offsets::new(bytes), Vec::with_capacity(bytes.len()), 0);
     for (range, text) in edits {
         fixed.extend_from_slice(&bytes[copied..offsets.in_bytes(range.start)]);

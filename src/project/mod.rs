@@ -49,6 +49,8 @@ pub use levels::{Level, Rules};
 pub use lookup::CONFIG_NAME;
 pub use shader::{Shader, Verdict};
 pub use walk::{Found, may_hold_shaders};
+#[cfg(all(feature = "lsp", not(target_family = "wasm")))]
+pub(crate) use {fix::line_end, host::is_host, names::partner};
 
 use crate::{File, Options, Stage};
 use host::Unit;
@@ -77,6 +79,8 @@ pub struct Setup {
     pub secrets: Vec<String>,
     /// The uniforms that the timing check takes as constants.
     pub specializations: Vec<crate::optimize::Specialization>,
+    /// Whether each build records what its names mean.
+    pub(crate) wants_index: bool,
 }
 
 /// Checks files. It remembers the configurations and the included files that it has read, and threads can share it.

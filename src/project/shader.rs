@@ -15,6 +15,8 @@ pub struct Shader {
     pub location: Location,
     /// Whether it is only a part of its file.
     pub is_embedded: bool,
+    /// The same for the two embedded shaders of one program.
+    pub program: Option<usize>,
     /// What a browser would say, whatever lints, timing and linking find.
     pub verdict: Verdict,
     /// Whether it was checked as a library.
@@ -48,6 +50,7 @@ impl Project {
         let mut shader = Shader {
             location: at(unit.range.start..unit.range.start),
             is_embedded: unit.is_embedded,
+            program: unit.program,
             verdict: Verdict::Skipped,
             is_library: false,
             builds: Vec::new(),

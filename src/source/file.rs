@@ -107,6 +107,15 @@ impl Source {
         self.excerpt.as_ref().map_or(&self.file.text, |excerpt| &excerpt.text)
     }
 
+    /// The offset in the text of an offset in the file, if the text has that very byte or ends there.
+    pub fn offset_of(&self, in_file: usize) -> Option<usize> {
+        let Some(excerpt) = &self.excerpt else { return Some(in_file) };
+        let holds = |stretch: &&Stretch| {
+            stretch.is_verbatim && (stretch.in_file.start..=stretch.in_file.end).contains(&in_file)
+        };
+        excerpt.stretches.iter().rfind(holds).map(|stretch| stretch.start + in_file - stretch.in_file.start)
+    }
+
     /// Where a range of the text is in the file.
     pub fn locate(&self, range: Range<usize>, origin: Origin) -> Location {
         let (range, is_verbatim) = match &self.excerpt {

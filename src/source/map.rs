@@ -1,6 +1,7 @@
 //! From a span back to a file.
 
 use super::{Location, Origin, Source, Span};
+use std::path::Path;
 
 /// Says which text each [`Span`] of a shader is in.
 ///
@@ -44,6 +45,17 @@ impl SourceMap {
     pub fn locate(&self, span: Span) -> Location {
         let (piece, range) = self.find(span);
         piece.source.locate(range, piece.origin)
+    }
+
+    /// The first address of an offset in a file, if the shader has that text.
+    pub fn address_of(&self, path: &Path, in_file: usize) -> Option<u32> {
+        self.pieces.iter().filter(|piece| piece.source.file().path.as_deref() == Some(path)).find_map(|piece| {
+            let distance = piece.source.offset_of(in_file)?.checked_sub(piece.offset)?;
+            let length = self.text(Span { start: piece.start, end: u32::MAX }).len();
+            // Where a piece ends, the next one of its source begins.
+            let is_last = piece.offset + length == piece.source.text().len();
+            (distance < length + usize::from(is_last)).then_some(piece.start + distance as u32)
+        })
     }
 
     /// The text at a span.

@@ -1,0 +1,122 @@
+//! `textDocument/publishDiagnostics`: what checking found, and the code that `#if` turns off.
+
+use super::protocol::{self, range_in};
+use super::workspace::{Document, Workspace};
+use crate::project::{Build, Shader};
+use crate::{Diagnostic, Location, Origin, Severity};
+use serde_json::{Value, json};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+const ERROR: u8 = 1;
+const WARNING: u8 = 2;
+const HINT: u8 = 4;
+/// Editors dim what has this tag.
+const UNNECESSARY: u8 = 1;
+
+/// For each document, what it has to say about each file.
+#[derive(Default)]
+pub struct Published(BTreeMap<PathBuf, ByFile>);
+
+/// With the URI, which outlives a document that is closed.
+type ByFile = BTreeMap<PathBuf, (String, Vec<(Key, Value)>)>;
+
+/// Equal for two reports of one mistake.
+type Key = (Range<usize>, String);
+
+impl Published {
+    /// The notifications that are due once a document has been checked or closed.
+    pub fn update(&mut self, workspace: &Workspace, path: &Path) -> Vec<Value> {
+        let old = self.0.remove(path).unwrap_or_default();
+        self.0.extend(workspace.documents.get(path).map(|document| (path.into(), collect(workspace, document))));
+        let new = self.0.get(path).into_iter().flatten();
+        let files: BTreeSet<_> = old.iter().chain(new).map(|(file, (uri, _))| (file, uri)).collect();
+        let publish = |(file, uri): (&PathBuf, &String)| {
+            let (all, mut seen) = (self.0.values().filter_map(|found| found.get(file)), HashSet::new());
+            let list: Vec<_> =
+                all.flat_map(|(_, list)| list).filter(|(key, _)| seen.insert(key)).map(|(_, it)| it).collect();
+            let mut params = json!({ "uri": uri, "diagnostics": list });
+            if let Some(version) = workspace.documents.get(file).and_then(|document| document.version) {
+                params["version"] = version.into();
+            }
+            params
+        };
+        files.into_iter().map(publish).collect()
+    }
+}
+
+fn collect(workspace: &Workspace, document: &Document) -> ByFile {
+    let mut found = ByFile::from([(document.path.clone(), (document.uri.clone(), Vec::new()))]);
+    let mut add = |path: &Path, range: &Range<usize>, value: Value| {
+        let (_, list) = found.entry(path.into()).or_insert_with(|| (workspace.uri_of(path), Vec::new()));
+        let headline = value["message"].as_str().and_then(|text| text.lines().next()).unwrap_or_default();
+        list.push(((range.clone(), headline.into()), value));
+    };
+    let remark = |range: &Range<usize>, severity, message: &str| {
+        let range = range_in(&document.file, range);
+        json!({ "range": range, "severity": severity, "source": "essl", "message": message })
+    };
+    if let Err(message) = &document.outcome {
+        add(&document.path, &(0..0), remark(&(0..0), ERROR, message));
+    }
+    for diagnostic in document.shaders().iter().flat_map(|shader| &shader.diagnostics) {
+        let place = &diagnostic.span;
+        add(place.file.path.as_ref().unwrap_or(&document.path), &place.range, convert(workspace, diagnostic));
+        // The shader must not look clean while an error lies in a file that is not open.
+        if diagnostic.severity == Severity::Error && *place.file != *document.file {
+            let own = diagnostic.related.iter().rfind(|label| *label.span.file == *document.file);
+            let range = own.map_or(0..0, |label| label.span.range.clone());
+            let mut echo = remark(&range, ERROR, &format!("in {}: {}", place.file.name, diagnostic.message));
+            echo["relatedInformation"] = json!([{ "location": workspace.location(place), "message": "here" }]);
+            add(&document.path, &range, echo);
+        }
+    }
+    for range in document.shaders().iter().flat_map(inactive) {
+        let mut hint = remark(&range, HINT, "`#if` turns this code off");
+        (hint["code"], hint["tags"]) = ("inactive-code".into(), json!([UNNECESSARY]));
+        add(&document.path, &range, hint);
+    }
+    found
+}
+
+pub fn convert(workspace: &Workspace, diagnostic: &Diagnostic<Location>) -> Value {
+    let (mut message, mut related) = (diagnostic.message.clone(), Vec::new());
+    for label in &diagnostic.related {
+        match workspace.location(&label.span) {
+            Some(location) => related.push(json!({ "location": location, "message": label.message })),
+            None => message += &format!("\n{}: {}", label.span.file.name, label.message),
+        }
+    }
+    message.extend(diagnostic.help.iter().map(|help| format!("\nhelp: {help}")));
+    json!({
+        "range": protocol::range(&diagnostic.span),
+        "severity": if diagnostic.severity == Severity::Error { ERROR } else { WARNING },
+        "code": diagnostic.rule.name(),
+        "source": "essl",
+        "message": message,
+        "relatedInformation": related,
+    })
+}
+
+/// The stretches of a shader's file that no variant compiles.
+fn inactive(shader: &Shader) -> Vec<Range<usize>> {
+    let stretches = |build: &Build| {
+        let places = build.map.inactive().iter().map(|&span| build.map.locate(span));
+        places.filter(|place| place.origin == Origin::Own).map(|place| place.range).collect::<Vec<_>>()
+    };
+    let mut common = shader.builds.first().map(stretches).unwrap_or_default();
+    for build in shader.builds.iter().skip(1) {
+        let own: HashSet<_> = stretches(build).into_iter().collect();
+        common.retain(|range| own.contains(range));
+    }
+    let text = shader.location.file.text();
+    // A directive inside the region parts it in two.
+    common.dedup_by(|later, earlier| {
+        let is_next = text.get(earlier.end..later.start).is_some_and(|gap| !gap.trim().contains(['\n', '\r']));
+        earlier.end = if is_next { later.end } else { earlier.end };
+        is_next
+    });
+    let trim = |range: Range<usize>| Some(range.start..range.start + text.get(range)?.trim_end().len());
+    common.into_iter().filter_map(trim).filter(|range| !range.is_empty()).collect()
+}
