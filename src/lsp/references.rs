@@ -21,7 +21,7 @@ pub fn answer(workspace: &Workspace, params: &Value) -> Answer {
     let (document, offset) = workspace.cursor(params)?;
     let Some(&(view, name)) = workspace.names_at(document, offset).first() else { return Ok(Value::Null) };
     let start = view.locate(name.span);
-    let files = survey(workspace, document, &[&view.index.tree[name.name], view.map.text(name.span)]);
+    let (files, _) = survey(workspace, document, &[&view.index.tree[name.name], view.map.text(name.span)]);
     let uses_only = params["context"]["includeDeclaration"] == false;
     let found = Family::around(&files, &start, &view.index.tree[name.name]).members;
     let wanted = found.iter().filter(|member| !uses_only || member.occurrence.role == Role::Use);
@@ -41,20 +41,28 @@ impl Surveyed {
     }
 }
 
-/// The files around a document that have any of these names in their text or in what they include.
-pub fn survey(workspace: &Workspace, document: &Document, names: &[&str]) -> Vec<Surveyed> {
+/// The files around a document that have any of these names in their text or in what they include, and why the search
+/// may have missed some.
+pub fn survey(workspace: &Workspace, document: &Document, names: &[&str]) -> (Vec<Surveyed>, Option<String>) {
     let project = Overlay::new(&workspace.buffers).project();
-    let has_name = |text: &str| names.iter().any(|name| text.contains(name));
     let check = |path: PathBuf| {
-        let text = decode(project.files().read(&path, project.read_limit(&path).unwrap_or(u32::MAX.into())).ok()?);
+        let bytes = project.files().read(&path, project.read_limit(&path).unwrap_or(u32::MAX.into()));
+        let text = decode(bytes.map_err(|cause| format!("cannot read {}: {cause}", path.display()))?);
         let outcome = project.check_text(&path, text.clone());
-        let surveyed = Surveyed { file: File::new(path.to_string_lossy(), Some(path.clone()), text), outcome };
-        let is_relevant = has_name(surveyed.file.text())
-            || views(surveyed.shaders())
-                .any(|view| view.index.tree.names.iter().any(|own| names.contains(&&view.index.tree[own])));
-        is_relevant.then_some(surveyed)
+        Ok(Surveyed { file: File::new(path.to_string_lossy(), Some(path.clone()), text), outcome })
     };
-    workspace.files_around(document, &project).into_iter().filter_map(check).collect()
+    let is_in_text = |text: &str| names.iter().any(|name| text.contains(name));
+    let is_in_view =
+        |view: View| view.map.pieces().iter().any(|piece| piece.offset == 0 && is_in_text(piece.source.text()));
+    let (mut files, mut gap) = (Vec::new(), None);
+    for found in workspace.files_around(document, &project) {
+        match found.and_then(check) {
+            Ok(own) if is_in_text(own.file.text()) || views(own.shaders()).any(is_in_view) => files.push(own),
+            Ok(_) => {}
+            Err(cause) => gap = Some(cause),
+        }
+    }
+    (files, gap)
 }
 
 pub type Key = (OsString, usize);

@@ -125,12 +125,15 @@ impl Workspace {
     }
 
     /// Every file that may have to do with a document: the open ones, and those in the editor's folders or beside it.
-    pub fn files_around(&self, document: &Document, project: &Project) -> BTreeSet<PathBuf> {
+    /// An error is about a folder that could not be searched.
+    pub fn files_around(&self, document: &Document, project: &Project) -> BTreeSet<Result<PathBuf, String>> {
         let is_outside = !self.roots.keys().any(|root| document.path.starts_with(root));
         let beside = document.path.parent().filter(|_| is_outside && document.uri.starts_with("file:"));
         let folders: Vec<_> = self.roots.keys().cloned().chain(beside.map(PathBuf::from)).collect();
-        let found = project.find(&folders).files.into_iter().flatten().map(|path| self.buffers.identify(&path));
-        found.chain(self.documents.values().filter(|open| open.is_checked).map(|open| open.path.clone())).collect()
+        let empty: Vec<_> = folders.iter().map(|folder| Err(project.nothing_in(folder))).collect();
+        let found = project.find(&folders).files.into_iter().filter(|found| !empty.contains(found));
+        let open = self.documents.values().filter(|open| open.is_checked).map(|open| Ok(open.path.clone()));
+        found.map(|found| found.map(|path| self.buffers.identify(&path))).chain(open).collect()
     }
 
     fn path_of(&self, uri: &str) -> PathBuf {

@@ -5,7 +5,7 @@ use crate::arena::List;
 use crate::diagnostic::Report;
 use crate::language::Name;
 use crate::source::Span;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 #[derive(Default)]
 pub struct Trace {
@@ -16,6 +16,8 @@ pub struct Trace {
     pub unfinished: Option<Vec<Token>>,
     /// For a name that came out of macros at a site, its places in their bodies.
     spellings: HashMap<(Span, Name), BTreeSet<Span>>,
+    /// Those of them that have been mentioned, which one expansion may do again and again.
+    expanded: HashSet<(Span, Name)>,
     /// The latest definition of each name.
     latest: HashMap<Name, usize>,
     /// The report as it was when validation stopped, and reading went on for the editor alone.
@@ -41,10 +43,7 @@ impl Trace {
     #[cold]
     pub(super) fn mention(&mut self, name: Token) {
         match self.spellings.get(&(name.span, name.name())) {
-            // One expansion may meet the name again and again.
-            Some(_)
-                if self.mentions.last().is_some_and(|(last, _)| (last.span, last.value) == (name.span, name.value)) => {
-            }
+            Some(_) if !self.expanded.insert((name.span, name.name())) => {}
             Some(places) => self.mentions.extend(places.iter().map(|&place| (name, place))),
             None => self.mentions.push((name, name.span)),
         }

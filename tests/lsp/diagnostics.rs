@@ -12,8 +12,8 @@ const LIBRARY: &str = "float size() { return 1.0; }";
 fn errors_and_lints_follow_the_buffer() {
     let mut editor = Editor::with(&[("a.vert", "void main() { gl_Position = nope; }")]);
     assert_eq!(editor.marks("a.vert"), ["undeclared-name nope"]);
-    editor.edit("a.vert", "void main() { float idle; gl_Position = vec4(0); }");
-    assert_eq!(editor.marks("a.vert"), ["unused-variable idle"]);
+    editor.edit("a.vert", "void main() { gl_Position = vec4(sqrt(-1.0)); }");
+    assert_eq!(editor.marks("a.vert"), ["undefined-result sqrt(-1.0)"]);
     assert_eq!(editor.diagnostics("a.vert")[0]["severity"], 2);
     editor.notify("textDocument/didClose", json!({ "textDocument": { "uri": editor.uri("a.vert") } }));
     assert_eq!(editor.marks("a.vert"), NONE);

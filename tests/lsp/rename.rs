@@ -121,6 +121,13 @@ fn a_use_that_cannot_be_followed_is_a_refusal() {
     assert_refuses(&[("a.vert", "varying float |v;"), fragment], "p", "may link it with the varying at b.frag:1");
     let extra = ("b.glsl", "float f() { return size; }");
     assert_refuses(&[("a.vert", "float |size;\n#ifdef B\n#include \"b.glsl\"\n#endif"), extra], "p", "at b.glsl:1");
+    let optional = ("b.vert", "#ifdef B\n#include \"a.glsl\"\nfloat b = size;\n#endif");
+    assert_refuses(&[("a.glsl", "float |size;"), optional], "p", "what `size` means at b.vert:3 is not known");
+    let partner = ("a.frag", "#ifdef B\nvarying lowp float v;\n#endif");
+    assert_refuses(&[("a.vert", "varying float |v;"), partner], "p", "what `v` means at a.frag:2 is not known");
+    assert_refuses(&[("a.glsl", "float |size;"), ("b/essl.toml", "colour = 1")], "p", "colour");
+    let defines = ("app.js", "material.defines = { STEPS: 2 };");
+    assert_refuses(&[("a.vert", "#ifndef STEPS\n#define |STEPS 1\n#endif"), defines], "P", "at app.js:1");
     let dynamic = ("b.js", "const v = /* glsl */ `#include \"a.glsl\"\nvoid main() { size = ${f()}; ${g()} }`;");
     assert_refuses(&[("a.glsl", "float |size;"), dynamic], "p", "cannot be checked may use it, at b.js:2");
     let module = ("b.glsl", "float f() { return 1.0; }\n#pragma glslify: export(f)");

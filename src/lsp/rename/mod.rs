@@ -26,12 +26,12 @@ pub fn answer(workspace: &Workspace, params: &Value) -> Answer {
     let old = view.map.text(name.span);
     let refuse = |reason: String| refusal(old, &reason);
     check_new_name(new).map_err(refuse)?;
-    let files = survey(workspace, workspace.document(params)?, &[old, new, &view.index.tree[name.name]]);
+    let (files, gap) = survey(workspace, workspace.document(params)?, &[old, new, &view.index.tree[name.name]]);
     let family = Family::around(&files, &view.locate(name.span), &view.index.tree[name.name]);
     let places: BTreeMap<_, _> = family.members.iter().map(|member| (key(&member.place), &member.place)).collect();
     let places: Vec<_> = places.into_values().collect();
     if old != new {
-        obstacles::check(&files, &family, old, new).map_err(refuse)?;
+        obstacles::check(&files, gap, &family, old, new).map_err(refuse)?;
         trial::check(workspace, &files, &places, new).map_err(refuse)?;
     }
     let mut changes = BTreeMap::<_, Vec<_>>::new();

@@ -11,7 +11,7 @@ use crate::tree::Storage;
 use crate::{Location, Origin, Span, Stage};
 use std::collections::{BTreeMap, HashSet};
 
-pub fn check(files: &[Surveyed], family: &Family, old: &str, new: &str) -> Result<(), String> {
+pub fn check(files: &[Surveyed], gap: Option<String>, family: &Family, old: &str, new: &str) -> Result<(), String> {
     let taken = named(files, new);
     let all = || family.members.iter().chain(&family.namesakes);
     let is_resolved = |member: &&Member| !matches!(member.occurrence.symbol, Symbol::Callee(_));
@@ -20,7 +20,9 @@ pub fn check(files: &[Surveyed], family: &Family, old: &str, new: &str) -> Resul
     let reason = (rename.fixed_use())
         .or_else(|| rename.shared_use())
         .or_else(|| rename.unresolved_use())
+        .or_else(|| rename.use_in_other_variant())
         .or_else(|| rename.unchecked_use())
+        .or_else(|| gap.filter(|_| rename.is_shared() || rename.is_public()))
         .or_else(|| rename.use_in_other_stage(&taken));
     reason.map_or(Ok(()), Err)
 }
@@ -35,6 +37,24 @@ struct Rename<'a> {
 }
 
 impl Rename<'_> {
+    /// The declarations that are outside any function.
+    fn globals(&self) -> impl Iterator<Item = &Member<'_>> {
+        self.family.members.iter().filter(|member| member.occurrence.role != Role::Use && reach(member).end == u32::MAX)
+    }
+
+    /// Whether other shaders can get the symbol by including a file.
+    fn is_shared(&self) -> bool {
+        self.globals().any(|member| member.view.shader.is_library || member.place.origin != Origin::Own)
+    }
+
+    /// Whether the program can reach the symbol by name, as it can a macro that is tested before it is defined.
+    fn is_public(&self) -> bool {
+        self.family.members.iter().any(|member @ Member { view, occurrence, .. }| match occurrence.symbol {
+            Symbol::Macro(_) => view.index.definition(occurrence).is_none_or(|own| occurrence.site.start < own.start),
+            _ => member.interface().is_some(),
+        })
+    }
+
     fn fixed_use(&self) -> Option<String> {
         self.family.members.iter().find_map(|Member { view, occurrence, place, .. }| {
             let written = view.map.text(occurrence.span);
@@ -70,16 +90,28 @@ impl Rename<'_> {
             let is_near = |word: &Word| {
                 word.span.start < reach.end && (reach.start <= word.span.start || word.directive == Some("define"))
             };
-            let (word, place) = self.unresolved_in(view).find(|(word, _)| is_near(word))?;
-            let causes = "`#if` turns it off, its macro is never used, or it has an error";
-            Some(format!("what `{}` means at {} is not known: {causes}", word.text, at(&place)))
+            self.unresolved_in(view).find(|(word, _)| is_near(word)).map(unknown)
         })
     }
 
+    /// The old name, unresolved, in a shader that lacks the symbol now but may have it with other macros.
+    fn use_in_other_variant(&self) -> Option<String> {
+        let (is_shared, globals) = (self.is_shared(), self.globals().collect::<Vec<_>>());
+        let exposed: Vec<_> = globals.iter().filter(|member| member.interface().is_some()).collect();
+        let is_skipped_by_owner = globals.iter().any(|member| skips_include(member.view));
+        let may_have_symbol = |view: &View| {
+            let has_file =
+                |member: &&Member| view.map.pieces().iter().any(|piece| *piece.source.file() == member.place.file);
+            (is_shared && (skips_include(*view) || globals.iter().any(has_file)))
+                || (is_skipped_by_owner && view.shader.is_library)
+                || exposed.iter().any(|member| are_partners(member.view.shader, view.shader))
+        };
+        let suspects = self.files.iter().flat_map(|file| views(file.shaders())).filter(may_have_symbol);
+        suspects.flat_map(|view| self.unresolved_in(view)).find(|(word, _)| word.text == self.old).map(unknown)
+    }
+
     fn unresolved_in<'v>(&self, view: View<'v>) -> impl Iterator<Item = (Word<'v>, Location)> {
-        let pieces = view.map.pieces().iter();
-        pieces
-            .flat_map(move |piece| words(view, Span { start: piece.start, end: u32::MAX }))
+        all_words(view)
             .filter(|word| word.kind == Kind::Name && [self.old, self.new].contains(&word.text))
             .filter(|word| !matches!(word.directive, Some("include" | "error" | "extension" | "version")))
             .map(move |word| (word, view.locate(word.span)))
@@ -88,25 +120,16 @@ impl Rename<'_> {
 
     /// The old name in a script that may look it up, or in a shader that could not be checked and may include it.
     fn unchecked_use(&self) -> Option<String> {
-        let members = &self.family.members;
-        let is_interface = members.iter().any(|member| member.interface().is_some());
-        let globals =
-            || members.iter().filter(|member| member.occurrence.role != Role::Use && reach(member).end == u32::MAX);
-        let is_shared = globals().any(|member| member.view.shader.is_library || member.place.origin != Origin::Own);
-        let skips_include = members.iter().any(|Member { view, occurrence, .. }| {
-            occurrence.role != Role::Use && view.map.inactive().iter().any(|&span| is_include(*view, span))
-        });
+        let (is_public, is_shared) = (self.is_public(), self.is_shared());
         self.files.iter().find_map(|surveyed| {
             let (file, shaders) = (&surveyed.file, surveyed.shaders());
             let is_unchecked = surveyed.outcome.is_err()
                 || shaders.iter().any(|shader| shader.builds.is_empty())
                 || views(shaders).any(|view| view.index.is_partial);
-            let reason = if is_interface && file.path.as_deref().is_some_and(is_host) {
+            let reason = if is_public && file.path.as_deref().is_some_and(is_host) {
                 "the program may look it up by name"
-            } else if is_unchecked && (is_shared || globals().any(|member| member.place.file == *file)) {
+            } else if is_unchecked && (is_shared || self.globals().any(|member| member.place.file == *file)) {
                 "a shader that cannot be checked may use it"
-            } else if skips_include && shaders.iter().any(|shader| shader.is_library) {
-                "a file that `#if` keeps from being included may use it"
             } else {
                 return None;
             };
@@ -154,10 +177,22 @@ fn reach(Member { view, occurrence, .. }: &Member) -> Span {
     }
 }
 
-/// Whether an inactive stretch is the rest of an `#include` line.
-fn is_include(view: View, stretch: Span) -> bool {
-    let start = stretch.start.saturating_sub("include".len() as u32);
-    view.map.text(Span { start, end: stretch.start }) == "include"
+fn unknown((word, place): (Word, Location)) -> String {
+    let causes = "`#if` turns it off, its macro is never used, or it has an error";
+    format!("what `{}` means at {} is not known: {causes}", word.text, at(&place))
+}
+
+/// Whether a directive that brings in a file has not been obeyed.
+fn skips_include(view: View) -> bool {
+    let obeyed: HashSet<_> = view.map.pieces().iter().filter_map(|piece| Some(piece.included_at?.start)).collect();
+    let is_skipped = |(hash, name): (Word, Word)| {
+        hash.kind == Kind::Hash && name.text == "include" && !obeyed.contains(&hash.span.start)
+    };
+    all_words(view).zip(all_words(view).skip(1)).any(is_skipped)
+}
+
+fn all_words(view: View<'_>) -> impl Iterator<Item = Word<'_>> {
+    view.map.pieces().iter().flat_map(move |piece| words(view, Span { start: piece.start, end: u32::MAX }))
 }
 
 fn varying_stage(Member { view, occurrence, .. }: &Member) -> Option<Stage> {
