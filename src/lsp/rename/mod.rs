@@ -85,7 +85,7 @@ fn check_new_name(text: &str) -> Result<(), String> {
     if !is_word || !text.starts_with(|first: char| !first.is_ascii_digit()) {
         return Err(format!("`{text}` is not a name"));
     }
-    let name = Names::new().intern_prefix(text, text.len());
+    let name = Names::new().intern(text);
     if Version::ALL.iter().any(|&version| name.meaning(version) != Meaning::Name) {
         Err(format!("`{text}` is a reserved word"))
     } else if name.builtin().is_some() || name == Name::MAIN {
