@@ -17,7 +17,7 @@ use std::sync::Arc;
 pub struct Checked {
     diagnostics: Vec<Diagnostic>,
     tree: Option<Tree>,
-    /// What its names mean, valid or not, if the options ask for that.
+    /// What its names mean, valid or not, if its assembly asks for that.
     #[cfg_attr(any(not(feature = "lsp"), target_family = "wasm"), allow(dead_code))]
     pub(crate) index: Option<Arc<Index>>,
 }

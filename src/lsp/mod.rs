@@ -107,8 +107,8 @@ impl Server<'_> {
         let folders = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
         let roots = folders.chain([&params["rootUri"]]).filter_map(Value::as_str);
         roots.for_each(|uri| self.workspace.add_root(uri));
-        let is_offered = |pointer| params["capabilities"].pointer(pointer) == Some(&Value::Bool(true));
-        self.can_watch = is_offered("/workspace/didChangeWatchedFiles/dynamicRegistration");
+
+        self.can_watch = params["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true;
         self.phase = Phase::Running;
         const WHOLE_TEXT: u8 = 1;
         json!({

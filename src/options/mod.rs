@@ -25,21 +25,12 @@ pub struct Options {
     pub device: Device,
     /// Bounds on the size and depth of a shader.
     pub limits: Limits,
-    /// Whether to record what each name means, for an editor.
-    pub(crate) wants_index: bool,
 }
 
 impl Options {
     /// A context with every extension and the default limits.
     pub const fn new(stage: Stage) -> Self {
-        Self {
-            stage,
-            spec: None,
-            extensions: Extensions::ALL,
-            device: Device::DEFAULT,
-            limits: Limits::DEFAULT,
-            wants_index: false,
-        }
+        Self { stage, spec: None, extensions: Extensions::ALL, device: Device::DEFAULT, limits: Limits::DEFAULT }
     }
 }
 

@@ -31,12 +31,21 @@ pub struct Assembly {
     /// Whether it is a library, which needs no `main`, default precision or `#extension`. With `None`, it is one if it
     /// has no `main`.
     pub is_library: Option<bool>,
+    /// Whether to record what each name means, for an editor.
+    pub(crate) wants_index: bool,
 }
 
 impl Assembly {
     /// A whole shader with nothing around it.
     pub fn new(shader: Source) -> Self {
-        Self { shader, prelude: Vec::new(), epilogue: Vec::new(), version: Version::Es100, is_library: Some(false) }
+        Self {
+            shader,
+            prelude: Vec::new(),
+            epilogue: Vec::new(),
+            version: Version::Es100,
+            is_library: Some(false),
+            wants_index: false,
+        }
     }
 }
 

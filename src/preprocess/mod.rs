@@ -57,6 +57,7 @@ pub fn preprocess_assembly(
     let mut preprocessor = Preprocessor::new(source, &prepared, options, report);
     preprocessor.source.map = assembly.shader.clone().into();
     preprocessor.includer = Some(Box::new(Includer::new(assembly, includes, &texts)));
+    preprocessor.trace = assembly.wants_index.then(Box::default);
     preprocessor.dialect = Dialect::new(options, assembly.version);
     preprocessor.run();
     preprocessor.link_modules();
@@ -116,7 +117,7 @@ impl<'a> Preprocessor<'a> {
             names: Names::new(),
             dialect: Dialect::new(options, Version::Es100),
             macros: macros::Macros::default(),
-            trace: options.wants_index.then(Box::default),
+            trace: None,
             expander: expand::Expander::default(),
             conditionals: Vec::new(),
             line: Vec::new(),

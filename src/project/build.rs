@@ -145,14 +145,14 @@ impl Builder<'_> {
     /// Also says whether there is a `#version` line, and which stage the code is plainly for.
     fn attempt(&self, mode: &Mode, stage: Stage, version: Version) -> (Build, bool, Option<Stage>) {
         let (around, mut assembly) = (self.settings.surroundings(stage), Assembly::new(self.unit.source.clone()));
-        assembly.version = version;
+        (assembly.version, assembly.wants_index) = (version, self.project.setup.wants_index);
         assembly.is_library = self.settings.library.or(self.unit.stage.map(|_| false));
         let mode = (!mode.prelude.is_empty()).then(|| added(&format!("<mode: {}>", mode.name), &mode.prelude));
         assembly.prelude = mode.into_iter().chain(self.defines(stage)).chain(around.prelude.iter().cloned()).collect();
         if assembly.is_library != Some(true) {
             assembly.epilogue.clone_from(&around.epilogue);
         }
-        let options = Options { stage, wants_index: self.project.setup.wants_index, ..self.settings.options.clone() };
+        let options = Options { stage, ..self.settings.options.clone() };
         let Assembled { checked, map, is_library, is_empty, has_version_line, evident_stage } =
             self.assemble(&assembly, &options);
         let (variant, recipe) = (self.variant.name.clone(), Some((assembly, self.settings.clone())));
