@@ -1,9 +1,9 @@
 //! An optimised shader draws what the original draws, and leaks no more.
 
-use crate::interpreter::{self, Unwritten};
+use crate::interpreter::{self, Observer, Unwritten};
 use essl::optimize::ChangeKind;
-use essl::timing::{self, Secrets};
-use essl::tree::Tree;
+use essl::timing::{self, Secrets, Sink};
+use essl::tree::{ExprId, Tree};
 use essl::{Hardening, Options, Stage, Target, TranslateOptions};
 
 const RUNS: u64 = 4;
@@ -14,6 +14,14 @@ fn optimising_changes_no_pixel() {
     println!("{shaders} shaders: {split} with a loop split; {before} bytes became {after}");
     assert!(10 * split >= shaders, "too few loops are split to prove anything about it");
     assert!(10 * after < 9 * before);
+}
+
+struct Leaks(bool);
+
+impl Observer for Leaks {
+    fn leak(&mut self, _: Sink, _: ExprId) {
+        self.0 = true;
+    }
 }
 
 fn check(seed: u64, _: &str, tree: &Tree) -> Result<[usize; 4], String> {
@@ -32,15 +40,15 @@ fn check(seed: u64, _: &str, tree: &Tree) -> Result<[usize; 4], String> {
     {
         return fault("the optimised shader was not valid, and this took its place");
     }
+    let mut leaks = Leaks(false);
     for run in seed * RUNS..(seed + 1) * RUNS {
         if interpreter::run(tree, run, Unwritten::Zero, &mut ())
-            != interpreter::run(&result, run, Unwritten::Zero, &mut ())
+            != interpreter::run(&result, run, Unwritten::Zero, &mut leaks)
         {
             return fault("the pixels differ");
         }
     }
-    let is_safe = |tree: &Tree| timing::check(tree, &Secrets::named(tree, ["secret"]).unwrap()).is_empty();
-    if is_safe(tree) && !is_safe(&result) {
+    if leaks.0 && timing::check(tree, &Secrets::named(tree, ["secret"]).unwrap()).is_empty() {
         return fault("a safe shader has become a leak");
     }
     let is_split = optimized.changes.iter().any(|change| matches!(change.kind, ChangeKind::Split { .. }));
