@@ -60,6 +60,9 @@ pub mod render;
 #[cfg(feature = "project")]
 pub mod project;
 
+#[cfg(feature = "project")]
+pub mod json;
+
 #[cfg(feature = "cli")]
 pub mod cli;
 

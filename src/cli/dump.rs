@@ -41,7 +41,7 @@ fn tokens(shader: &Shader, session: &Session, out: &mut impl Write) -> Result<St
         Err(diagnostics) => return shader.reject(&diagnostics),
     };
     for (span, text) in tokens {
-        let (file, Position { line, column }) = shader.position(span);
+        let (file, Position { line, column }) = shader.build.position(span);
         writeln!(out, "{}{line}:{column} {text}", file.map_or(String::new(), |name| printable(&name) + ":"))?;
     }
     Ok(Status::Clean)

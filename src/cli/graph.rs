@@ -2,39 +2,12 @@
 
 use super::arguments::{self, GraphFormat};
 use super::input::Shader;
-use super::report::json;
+use super::report::write_json;
 use super::{Environment, Failure, Session, Status};
-use crate::Position;
-use crate::graph::Graph;
+use crate::json::{Node, Picture};
 use crate::render::printable;
-use crate::timing::{Marks, Secrets};
-use crate::tree::Tree;
-use serde::Serialize;
+use crate::timing::Secrets;
 use std::io::{self, Write};
-
-/// The graph as every format shows it. A label is made of identifiers and spaces, so it needs no escaping.
-#[derive(Serialize)]
-struct Picture {
-    nodes: Vec<Node>,
-    edges: Vec<(usize, usize)>,
-    /// Those of `edges` that a secret flows along, in the same order.
-    secret_edges: Vec<(usize, usize)>,
-}
-
-#[derive(Serialize)]
-struct Node {
-    id: usize,
-    label: String,
-    /// The file, if it is not the shader's own.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    path: Option<String>,
-    line: usize,
-    column: usize,
-    secret: bool,
-    /// The rule that is broken here, if the graph is to be believed.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    sink: Option<&'static str>,
-}
 
 pub fn run(arguments: &arguments::Graph, environment: &Environment, out: &mut impl Write) -> Result<Status, Failure> {
     let session = Session::new(&arguments.context, environment)?;
@@ -42,39 +15,16 @@ pub fn run(arguments: &arguments::Graph, environment: &Environment, out: &mut im
     shader.with_tree(out, |tree, out| {
         let secrets =
             if arguments.secret.is_empty() { Ok(Secrets::all(tree)) } else { Secrets::named(tree, &arguments.secret) };
-        let picture = Picture::new(tree, &secrets.map_err(|unknown| format!("--secret: {unknown}"))?, &shader);
+        let picture = Picture::new(tree, &secrets.map_err(|unknown| format!("--secret: {unknown}"))?, &shader.build);
         Ok(match arguments.format {
             GraphFormat::Text => picture.text(out),
             GraphFormat::Dot => picture.dot(out),
-            GraphFormat::Json => json::write_line(&picture, out),
+            GraphFormat::Json => write_json(&picture, out),
         }?)
     })
 }
 
 impl Picture {
-    fn new(tree: &Tree, secrets: &Secrets, shader: &Shader) -> Self {
-        let graph = Graph::new(tree);
-        let marks = Marks::new(tree, &graph, secrets);
-        let nodes = graph.nodes().map(|(id, node)| {
-            let ((path, Position { line, column }), sink) =
-                (shader.position(node.span(tree)), marks.sink(id).map(|sink| sink.rule().name()));
-            Node {
-                id: graph.number(id),
-                label: node.label(tree),
-                path,
-                line,
-                column,
-                secret: marks.is_secret(id),
-                sink,
-            }
-        });
-        let edges = |only_secret: bool| {
-            let chosen = graph.edges().filter(|&(from, edge)| !only_secret || marks.is_secret_edge(from, edge.to));
-            chosen.map(|(from, edge)| (graph.number(from), graph.number(edge.to))).collect()
-        };
-        Self { nodes: nodes.collect(), edges: edges(false), secret_edges: edges(true) }
-    }
-
     /// Each edge, and whether a secret flows along it.
     fn marked_edges(&self) -> impl Iterator<Item = (usize, usize, bool)> {
         let mut secret = self.secret_edges.iter().peekable();

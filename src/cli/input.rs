@@ -3,7 +3,7 @@
 use super::{Failure, Session, Status, lock};
 use crate::project::{self, Build, decode};
 use crate::tree::Tree;
-use crate::{Diagnostic, Position, Span, render};
+use crate::{Diagnostic, render};
 use std::io::{Read, Write};
 use std::path::Path;
 
@@ -62,11 +62,5 @@ impl<'a, 'b> Shader<'a, 'b> {
     pub fn render(&self, diagnostics: &[Diagnostic]) -> String {
         let color = self.session.environment.color_errors;
         diagnostics.iter().map(|diagnostic| render::human(&self.build.locate(diagnostic), color)).collect()
-    }
-
-    /// Where a span starts, and the name of its file if that is not the shader's own.
-    pub fn position(&self, span: Span) -> (Option<String>, Position) {
-        let (place, own) = (self.build.map.locate(span), self.build.map.pieces()[0].source.file());
-        ((place.file != *own).then(|| place.file.name.clone()), place.start())
     }
 }

@@ -6,7 +6,7 @@ use crate::flow::Analysis;
 use crate::lint;
 use crate::ssa::Budget;
 use crate::timing::{self, Finding, Secrets};
-use crate::{Diagnostic, Location, Origin, Rule, Severity, Span};
+use crate::{Diagnostic, Location, Origin, Position, Rule, Severity, Span};
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
@@ -102,6 +102,12 @@ impl Build {
             located.label(map.locate(directives.last().unwrap_or_default()), "included from here");
         }
         located
+    }
+
+    /// Where a span starts, and the name of its file if that is not the shader's own.
+    pub(crate) fn position(&self, span: Span) -> (Option<String>, Position) {
+        let (place, own) = (self.map.locate(span), self.map.pieces()[0].source.file());
+        ((place.file != *own).then(|| place.file.name.clone()), place.start())
     }
 }
 

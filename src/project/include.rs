@@ -14,6 +14,9 @@ pub struct IncludeCache {
     found: Cache<(OsString, String, IncludeStyle), Source>,
 }
 
+/// Where a project's includes come from.
+pub type Finder = dyn Fn(&mut Resolver, Include) -> Result<Source, String> + Send + Sync;
+
 /// Serves the includes of one shader.
 pub struct Resolver<'a> {
     project: &'a Project,
@@ -25,6 +28,17 @@ pub struct Resolver<'a> {
 
 impl Includes for Resolver<'_> {
     fn find(&mut self, include: Include) -> Result<Source, String> {
+        (self.project.finder)(self, include)
+    }
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(project: &'a Project, settings: &'a Settings, shader: &'a Source) -> Self {
+        let folder = shader.file().path.as_deref().and_then(Path::parent).unwrap_or(&settings.root);
+        Self { project, settings, folder, included: HashSet::new() }
+    }
+
+    pub fn find_in_files(&mut self, include: Include) -> Result<Source, String> {
         let Include { path, style, from, .. } = include;
         // What a preset includes is looked for as if the shader had asked, and then beside the configuration.
         let folder = from.path.as_deref().and_then(Path::parent).unwrap_or(self.folder);
@@ -36,13 +50,6 @@ impl Includes for Resolver<'_> {
         };
         let is_spent = self.settings.include_once && !self.included.insert(source.file().identity().into());
         Ok(if is_spent { Excerpt::at(0).finish(source.file()) } else { source })
-    }
-}
-
-impl<'a> Resolver<'a> {
-    pub fn new(project: &'a Project, settings: &'a Settings, shader: &'a Source) -> Self {
-        let folder = shader.file().path.as_deref().and_then(Path::parent).unwrap_or(&settings.root);
-        Self { project, settings, folder, included: HashSet::new() }
     }
 
     fn search(&self, path: &str, style: IncludeStyle, folder: &Path) -> Result<Source, String> {

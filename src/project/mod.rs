@@ -37,6 +37,7 @@ mod pair;
 mod shader;
 
 mod fix;
+mod texts;
 
 pub use build::Build;
 #[cfg(feature = "cli")]
@@ -48,10 +49,12 @@ pub use files::{FileSystem, Kind, decode};
 pub use levels::{Level, Rules};
 pub use lookup::CONFIG_NAME;
 pub use shader::{Shader, Verdict};
+pub use texts::Texts;
 pub use walk::{Found, may_hold_shaders};
 
 use crate::{File, Options, Stage};
 use host::Unit;
+use include::Finder;
 use lookup::{Cache, Scope};
 use settings::Settings;
 use std::path::{Path, PathBuf};
@@ -81,6 +84,7 @@ pub struct Setup {
 pub struct Project {
     files: Arc<dyn FileSystem>,
     setup: Setup,
+    finder: Box<Finder>,
     caches: Caches,
 }
 
@@ -97,7 +101,12 @@ struct Caches {
 impl Project {
     /// Reads nothing yet.
     pub fn new(files: Arc<dyn FileSystem>, setup: Setup) -> Self {
-        Self { files, setup, caches: Caches::default() }
+        Self {
+            files,
+            setup,
+            finder: Box::new(|resolver, include| resolver.find_in_files(include)),
+            caches: Caches::default(),
+        }
     }
 
     /// Forgets what it has read. Call this when a configuration or an included file may have changed.

@@ -26,6 +26,13 @@ impl Build {
         let errors = program.errors.iter().map(locate).collect();
         Some((program, errors))
     }
+
+    /// Links likewise, and gives the diagnostics of both shaders before the errors of linking.
+    pub fn link_and_report(&self, fragment: &Self) -> (Option<Program>, Vec<Diagnostic<Location>>) {
+        let own = [self, fragment].map(|build| build.checked.diagnostics().iter().map(|found| build.locate(found)));
+        let (program, errors) = self.link(fragment).unzip();
+        (program, own.into_iter().flatten().chain(errors.into_iter().flatten()).collect())
+    }
 }
 
 /// One stage of a program.

@@ -64,7 +64,23 @@ pub struct Surroundings {
 impl Settings {
     /// Later layers win, and the last preset that any of them names comes before them all.
     pub fn new(project: &Project, root: &Path, layers: &[Layer]) -> Result<Self, String> {
-        let mut settings = Self {
+        let mut settings = Self::defaults(root);
+        if let Some(&layer) = layers.iter().rfind(|layer| layer.config.preset.is_some()) {
+            settings.add_preset(project, layer, 0)?;
+        }
+        layers.iter().try_for_each(|&layer| settings.add(project, layer))?;
+        settings.finish(project)
+    }
+
+    /// The caller's own options, but for those that name files or hold patterns.
+    pub fn without_files(project: &Project) -> Result<Self, String> {
+        let mut settings = Self::defaults(Path::new(""));
+        settings.add_values(project.options_layer())?;
+        settings.finish(project)
+    }
+
+    fn defaults(root: &Path) -> Self {
+        Self {
             options: Options::new(Stage::Fragment),
             stage: None,
             version: None,
@@ -83,28 +99,27 @@ impl Settings {
             surroundings: Default::default(),
             replacements: Vec::new(),
             matrix: BTreeMap::new(),
-        };
-        if let Some(&layer) = layers.iter().rfind(|layer| layer.config.preset.is_some()) {
-            settings.add_preset(project, layer, 0)?;
         }
-        layers.iter().try_for_each(|&layer| settings.add(project, layer))?;
-        settings.multiply_variants()?;
+    }
+
+    fn finish(mut self, project: &Project) -> Result<Self, String> {
+        self.multiply_variants()?;
         if let Some(name) = &project.setup.variant {
-            let advice = config::advice(name, settings.variants.iter().map(|variant| &*variant.name));
-            settings.variants.retain(|variant| variant.name == *name);
-            settings.variants.first().ok_or_else(|| format!("there is no variant `{name}`: {advice}"))?;
+            let advice = config::advice(name, self.variants.iter().map(|variant| &*variant.name));
+            self.variants.retain(|variant| variant.name == *name);
+            self.variants.first().ok_or_else(|| format!("there is no variant `{name}`: {advice}"))?;
         }
-        if settings.modes.is_empty() {
-            settings.modes.push(Mode::default());
+        if self.modes.is_empty() {
+            self.modes.push(Mode::default());
         }
-        let mut surroundings = std::mem::take(&mut settings.surroundings);
+        let mut surroundings = std::mem::take(&mut self.surroundings);
         for part in surroundings.iter_mut().flat_map(|around| around.prelude.iter_mut().chain(&mut around.epilogue)) {
-            *part = settings.rewrite(part.clone());
+            *part = self.rewrite(part.clone());
         }
-        if (settings.version, settings.options.spec) == (Some(Version::Es300), Some(crate::Spec::WebGl1)) {
+        if (self.version, self.options.spec) == (Some(Version::Es300), Some(crate::Spec::WebGl1)) {
             return Err("`version = \"300 es\"` needs a WebGL 2 context, but the spec is `webgl1`".into());
         }
-        Ok(Self { surroundings, ..settings })
+        Ok(Self { surroundings, ..self })
     }
 
     pub fn surroundings(&self, stage: Stage) -> &Surroundings {
@@ -154,6 +169,24 @@ impl Settings {
     }
 
     fn add(&mut self, project: &Project, layer: Layer) -> Result<(), String> {
+        let (config, in_layer) = (layer.config, |cause| layer.blame(cause));
+        self.add_values(layer)?;
+        for replace in &config.replace {
+            let pattern = Regex::new(&replace.pattern).map_err(|error| {
+                let cause = error.syntax_error().map_or(error.to_string(), ToString::to_string);
+                in_layer(format!("`[[replace]]`: {cause}"))
+            })?;
+            self.replacements.push((pattern, replace.with.clone()));
+        }
+        let both = config.for_both_stages();
+        for (stage, own) in [(Stage::Vertex, &config.vertex), (Stage::Fragment, &config.fragment)] {
+            self.surround(project, layer, stage, "", &both).map_err(in_layer)?;
+            self.surround(project, layer, stage, &format!("{} ", stage.name()), own).map_err(in_layer)?;
+        }
+        Ok(())
+    }
+
+    fn add_values(&mut self, layer: Layer) -> Result<(), String> {
         let Layer { config, folder, .. } = layer;
         let in_layer = |cause| layer.blame(cause);
         self.options.spec = config.spec.or(self.options.spec);
@@ -178,18 +211,6 @@ impl Settings {
         config.variant.iter().for_each(|variants| self.variants.clone_from(variants));
         self.matrix.retain(|name, _| !config.defines.contains_key(name));
         self.matrix.extend(config.matrix.clone());
-        for replace in &config.replace {
-            let pattern = Regex::new(&replace.pattern).map_err(|error| {
-                let cause = error.syntax_error().map_or(error.to_string(), ToString::to_string);
-                in_layer(format!("`[[replace]]`: {cause}"))
-            })?;
-            self.replacements.push((pattern, replace.with.clone()));
-        }
-        let both = config.for_both_stages();
-        for (stage, own) in [(Stage::Vertex, &config.vertex), (Stage::Fragment, &config.fragment)] {
-            self.surround(project, layer, stage, "", &both).map_err(in_layer)?;
-            self.surround(project, layer, stage, &format!("{} ", stage.name()), own).map_err(in_layer)?;
-        }
         Ok(())
     }
 

@@ -1,12 +1,13 @@
 //! The results of a check, for people, for editors and for programs.
 
 mod github;
-pub mod json;
 mod sarif;
 
 use super::arguments::Format;
 use crate::project::Shader;
-use crate::{Diagnostic, Location, render};
+use crate::render::is_unprintable;
+use crate::{Diagnostic, Location, json, render};
+use serde::Serialize;
 use std::io::{self, Write};
 
 pub struct Reporter {
@@ -23,7 +24,7 @@ impl Reporter {
 
     pub fn shader(&mut self, shader: &Shader, out: &mut impl Write) -> io::Result<()> {
         if self.format == Format::Json {
-            return json::shader(shader, out);
+            return write_json(&json::Report::new(shader), out);
         }
         if matches!(self.format, Format::Human | Format::Short) {
             let note = |note| render::line(&shader.location, &format!("note: {note}"));
@@ -46,11 +47,22 @@ impl Reporter {
 
     /// `is_complete` says whether every file could be read.
     pub fn finish(self, is_complete: bool, out: &mut impl Write) -> io::Result<()> {
-        if self.format == Format::Sarif { json::write_line(&self.log.finish(is_complete), out) } else { Ok(()) }
+        if self.format == Format::Sarif { write_json(&self.log.finish(is_complete), out) } else { Ok(()) }
     }
 }
 
 /// The message, and a line for each piece of help.
 fn with_help(diagnostic: &Diagnostic<Location>) -> String {
     diagnostic.help.iter().fold(diagnostic.message.clone(), |text, help| text + "\nhelp: " + help)
+}
+
+/// Writes a line of JSON that is safe on a terminal.
+pub fn write_json(value: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
+    let (text, mut written) = (serde_json::to_string(value)?, 0);
+    // JSON itself escapes only the controls below the space.
+    for (at, character) in text.char_indices().filter(|&(_, character)| is_unprintable(character)) {
+        write!(out, "{}\\u{:04x}", &text[written..at], u32::from(character))?;
+        written = at + character.len_utf8();
+    }
+    writeln!(out, "{}", &text[written..])
 }

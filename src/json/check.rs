@@ -1,13 +1,12 @@
-//! One JSON object on a line for each shader.
+//! A shader with its diagnostics.
 
 use crate::project::{Shader, Verdict};
-use crate::render::is_unprintable;
 use crate::{Diagnostic, File, Location, Position};
 use serde::Serialize;
-use std::io::{self, Write};
 
+/// What came of checking one shader.
 #[derive(Serialize)]
-struct Report<'a> {
+pub struct Report<'a> {
     path: &'a str,
     /// Where an embedded shader starts.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -22,12 +21,12 @@ struct Report<'a> {
     skipped: bool,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     notes: &'a [String],
-    diagnostics: Vec<Entry<'a>>,
+    diagnostics: Vec<Message<'a>>,
 }
 
 /// A diagnostic.
 #[derive(Serialize)]
-pub struct Entry<'a> {
+pub struct Message<'a> {
     rule: &'a str,
     severity: &'a str,
     message: &'a str,
@@ -69,7 +68,7 @@ struct Place<'a> {
     end_column: usize,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> Message<'a> {
     /// A place has a `path` unless it is in the file `own`.
     pub fn new(diagnostic: &'a Diagnostic<Location>, own: Option<&File>) -> Self {
         let place = |place: &'a Location| {
@@ -88,28 +87,19 @@ impl<'a> Entry<'a> {
     }
 }
 
-pub fn shader(shader: &Shader, out: &mut impl Write) -> io::Result<()> {
-    let (file, start) = (&shader.location.file, shader.is_embedded.then(|| shader.location.start()));
-    let report = Report {
-        path: &file.name,
-        line: start.map(|start| start.line),
-        column: start.map(|start| start.column),
-        valid: (shader.verdict != Verdict::Skipped).then_some(shader.verdict == Verdict::Valid),
-        library: shader.is_library,
-        skipped: shader.verdict == Verdict::Skipped,
-        notes: &shader.notes,
-        diagnostics: shader.diagnostics.iter().map(|diagnostic| Entry::new(diagnostic, Some(file))).collect(),
-    };
-    write_line(&report, out)
-}
-
-/// Writes JSON that is safe on a terminal.
-pub fn write_line(value: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
-    let (text, mut written) = (serde_json::to_string(value)?, 0);
-    // JSON itself escapes only the controls below the space.
-    for (at, character) in text.char_indices().filter(|&(_, character)| is_unprintable(character)) {
-        write!(out, "{}\\u{:04x}", &text[written..at], u32::from(character))?;
-        written = at + character.len_utf8();
+impl<'a> Report<'a> {
+    /// A place has a `path` unless it is in the shader's own file.
+    pub fn new(shader: &'a Shader) -> Self {
+        let (file, start) = (&shader.location.file, shader.is_embedded.then(|| shader.location.start()));
+        Self {
+            path: &file.name,
+            line: start.map(|start| start.line),
+            column: start.map(|start| start.column),
+            valid: (shader.verdict != Verdict::Skipped).then_some(shader.verdict == Verdict::Valid),
+            library: shader.is_library,
+            skipped: shader.verdict == Verdict::Skipped,
+            notes: &shader.notes,
+            diagnostics: shader.diagnostics.iter().map(|diagnostic| Message::new(diagnostic, Some(file))).collect(),
+        }
     }
-    writeln!(out, "{}", &text[written..])
 }

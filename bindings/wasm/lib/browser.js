@@ -1,0 +1,5 @@
+import load from "../dist/portable.js";
+
+await load();
+
+export * from "./api.js";
