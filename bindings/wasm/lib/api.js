@@ -33,7 +33,7 @@ export const graph = (source, options) => call(options, (...rest) => wasm.graph(
 
 /**
  * @param {Api.Context | undefined} context
- * @param {(options: string, includer?: ReturnType<typeof includer>) => string} action
+ * @param {(options: string, includer?: { find(path: string, from: string): string[] }) => string} action
  */
 function call({ include, ...options } = {}, action) {
   let result;

@@ -116,7 +116,7 @@ test("the deepest shaders that the limits allow fit the stack", () => {
 
 test("it still works after raised limits have let a shader exhaust the stack", () => {
   const limits = { expression_depth: 1e9, statement_depth: 1e9, bracket_depth: 1e9 };
-  const source = GOOD.replace("1.0", `${"abs(".repeat(200_000)}gl_FragCoord.x${")".repeat(200_000)}`);
+  const source = GOOD.replace("1.0", `${"abs(".repeat(50_000)}gl_FragCoord.x${")".repeat(50_000)}`);
   assert.throws(() => translate(source, { stage, limits }), /stack|out of bounds/);
   assert.deepEqual(rules(check(BAD, { stage })), ["type-mismatch"]);
 });

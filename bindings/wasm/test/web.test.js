@@ -24,7 +24,7 @@ document.body.append(\`line \${line}: \${rule}\`);`;
 async function open(context, server) {
   const page = await browser.newPage();
   context.after(() => page.close());
-  await page.goto(`http://127.0.0.1:${/** @type {{ port: number }} */ (server?.address()).port}/`);
+  await page.goto(`http://127.0.0.1:${/** @type {{ port: number }} */ (server && server.address()).port}/`);
   return page;
 }
 
