@@ -38,8 +38,7 @@ impl Checked {
     }
 
     /// Takes the tree out, for a caller that still needs the rest.
-    #[cfg(feature = "cli")]
-    pub(crate) fn take_tree(&mut self) -> Option<Tree> {
+    pub fn take_tree(&mut self) -> Option<Tree> {
         self.tree.take()
     }
 

@@ -32,10 +32,11 @@ export const translate = (source, options) => call(options, (...rest) => wasm.tr
 export const graph = (source, options) => call(options, (...rest) => wasm.graph(text(source), ...rest));
 
 /**
- * @param {Api.Context | undefined} context
+ * @param {Api.Context & Pick<Api.TranslateOptions, "specialize"> | undefined} context
  * @param {(options: string, includer?: { find(path: string, from: string): string[] }) => string} action
  */
-function call({ include, ...options } = {}, action) {
+function call({ include, specialize = {}, ...rest } = {}, action) {
+  const options = { ...rest, specialize: Object.entries(specialize).map(([name, value]) => `${name}=${value}`) };
   let result;
   try {
     result = JSON.parse(action(JSON.stringify(options), include && includer(include)));

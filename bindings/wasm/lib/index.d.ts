@@ -63,6 +63,12 @@ export interface TranslateOptions extends ShaderOptions {
   target?: "essl" | "webgl" | `glsl${120 | 130 | 140 | 150 | 330 | 400 | 410 | 420 | 430 | 440 | 450}`;
   /** The names that `essl translate --workaround` takes. */
   workarounds?: string[];
+  /** Replaces known values by constants, and removes what cannot run or is never used. */
+  optimize?: boolean;
+  /** Splits each innermost loop that keeps more scalars than this alive, where its statements are independent. */
+  splitLoops?: number;
+  /** Uniforms to treat as constants. It turns `optimize` on. */
+  specialize?: Record<string, boolean | number | string | ArrayLike<number | boolean>>;
 }
 
 export interface GraphOptions extends ShaderOptions {

@@ -12,7 +12,7 @@ import { filesRead, toSystem } from "./system.js";
 /** @type {typeof import("./vite.d.ts").default} */
 export default function essl({ config, preset, ...unknown } = {}) {
   for (const key in unknown) throw new TypeError(`essl: there is no option \`${key}\`: settings go in essl.toml`);
-  let root = "";
+  let [root, isBuild] = ["", false];
   /** @type {Project | undefined} */
   let project;
   /** A project reads each of these once, for whichever file needs it first. @type {Set<string>} */
@@ -53,20 +53,20 @@ export default function essl({ config, preset, ...unknown } = {}) {
 
   /** @param {string} file @param {(warning: ReturnType<typeof log>) => void} warn */
   function report(file, warn) {
-    const findings = check(file);
+    const [findings, module] = [check(file), isBuild ? resolve(file) : undefined];
     for (const finding of findings) {
-      if (finding.severity === "warning" && !warned.has(finding.text)) warn(log([finding]));
+      if (finding.severity === "warning" && !warned.has(finding.text)) warn(log([finding], module));
       warned.add(finding.text);
     }
     const errors = findings.filter(({ severity }) => severity === "error");
-    if (errors.length > 0) throw Object.assign(new Error(), log(errors), { stack: "" });
+    if (errors.length > 0) throw Object.assign(new Error(), log(errors, module), { stack: "" });
   }
 
   return {
     name: "essl",
     enforce: "pre",
     configResolved(resolved) {
-      root = resolved.root;
+      [root, isBuild] = [resolved.root, resolved.command === "build"];
     },
     buildStart: forget,
     watchChange: forget,
@@ -74,6 +74,11 @@ export default function essl({ config, preset, ...unknown } = {}) {
       const [file] = id.split("?");
       try {
         report(file, (warning) => this.warn(warning));
+      } catch (error) {
+        // Vite passes on no update from a module that it has never got through, so the overlay would stay.
+        const module = this.environment.mode === "dev" && this.environment.moduleGraph.getModuleById(id);
+        if (module) module.isSelfAccepting ??= false;
+        throw error;
       } finally {
         needs.get(file)?.forEach((path) => this.addWatchFile(path));
       }
@@ -85,17 +90,22 @@ export default function essl({ config, preset, ...unknown } = {}) {
         if (server) report(filename, ({ message, frame }) => server.config.logger.warn(`${message}\n${frame}`));
       },
     },
-    // Vite learns what a module depends on only from a transform that succeeds.
+    // Vite learns what a module depends on only from a transform that succeeds, and never what a page does.
     hotUpdate({ file, modules }) {
       const users = [...needs].filter(([, paths]) => paths.has(file));
+      if (users.some(([user]) => user.endsWith(".html"))) this.environment.hot.send({ type: "full-reload" });
       const affected = users.flatMap(([user]) => [...(this.environment.moduleGraph.getModulesByFile(user) ?? [])]);
       return [...new Set([...modules, ...affected])];
     },
   };
 }
 
-/** The first finding gives the message and the position, and the frame shows them all. @param {Finding[]} findings */
-function log(findings) {
+/**
+ * The first finding gives the message and the position, and the frame shows them all.
+ * @param {Finding[]} findings
+ * @param {string} [module] In a build, which puts any position after the name of this file.
+ */
+function log(findings, module) {
   const [{ path, line, column, rule, message }] = findings;
   const [file, frame] = [
     resolve(toSystem(path)),
@@ -104,5 +114,6 @@ function log(findings) {
       .join("")
       .trimEnd(),
   ];
-  return { message: `${message} [${rule}]`, id: file, loc: { file, line, column }, frame };
+  const loc = (module ?? file) === file ? { file, line, column } : undefined;
+  return { message: `${message} [${rule}]`, id: file, loc, frame };
 }

@@ -9,7 +9,13 @@ import { BAD, GOOD, LEAKY, NATIVE, VERTEX, folder, home, load, run } from "./set
 const { ShaderError, check, graph, link, translate } = await load("essl");
 
 const stage = "fragment";
-const root = folder({ "bad.frag": BAD, "leaky.frag": LEAKY, "a.vert": VERTEX });
+const LOOP = `precision highp float; uniform bool fog; uniform vec3 tint;
+void main() {
+  float a = gl_FragCoord.x, b = gl_FragCoord.y, spare = 2.0;
+  for (int i = 0; i < 4; i++) { a = sin(a); b = cos(b); }
+  gl_FragColor = vec4(tint * a, fog ? 0.0 : b);
+}`;
+const root = folder({ "loop.frag": LOOP, "bad.frag": BAD, "leaky.frag": LEAKY, "a.vert": VERTEX });
 const native = (/** @type {string} */ line) => run(NATIVE, [...line.split(" "), "--strict"], root).stdout;
 const json = (/** @type {string} */ line) => JSON.parse(native(`${line} --format json`));
 const rules = (/** @type {import("../lib/index.js").Report} */ report) => report.diagnostics.map(({ rule }) => rule);
@@ -27,11 +33,20 @@ test("results are those of the command line", () => {
   });
 });
 
+test("the optimiser's options are those of the command line", () => {
+  const line = "translate --specialize fog=false --specialize tint=1,0,0.5 --split-loops 0 loop.frag";
+  const { code } = translate(LOOP, { stage, specialize: { fog: false, tint: [1, 0, 0.5] }, splitLoops: 0 });
+  assert.equal(code, native(line));
+  assert.deepEqual([code.includes("uniform"), code.match(/for \(/g)?.length], [false, 2]);
+  assert.equal(translate(LOOP, { stage, optimize: true }).code, native("translate --optimize loop.frag"));
+  assert.throws(() => translate(LOOP, { stage, specialize: { frog: true } }), /no uniform is called `frog`/);
+});
+
 test("options reach the checks", () => {
-  const unused = GOOD.replace("{", "{ float spare;");
-  assert.deepEqual(rules(check(unused, { stage })), ["unused-variable"]);
-  assert.deepEqual(rules(check(unused, { stage, lint: false })), []);
-  assert.equal(check(unused, { stage, rules: { all: "deny" } }).diagnostics[0].severity, "error");
+  const unset = GOOD.replace("{ gl_FragColor = vec4(1.0)", "{ float unset; gl_FragColor = vec4(unset)");
+  assert.deepEqual(rules(check(unset, { stage })), ["uninitialized-read"]);
+  assert.deepEqual(rules(check(unset, { stage, lint: false })), []);
+  assert.equal(check(unset, { stage, rules: { all: "deny" } }).diagnostics[0].severity, "error");
   assert.deepEqual(rules(check(LEAKY, { stage, secrets: ["photo"] })), ["timing-branch"]);
   const derivative = `#extension GL_OES_standard_derivatives : require\n${GOOD}`;
   assert.equal(check(derivative, { stage, extensions: ["OES_standard_derivatives"] }).valid, true);

@@ -80,23 +80,24 @@ const IMPORTING = {
 test("an error fails the build, with its message and position", async () => {
   const cases = {
     "a.frag:2:25": { ...IMPORTING, "a.frag": BAD },
+    "lib.glsl:2:25": { ...IMPORTING, "a.frag": '#include "lib.glsl"', "lib.glsl": BAD },
     "main.js:2:25": { "index.html": PAGE, "main.js": `console.log(/* glsl */ \`${BAD}\`);` },
     "index.html:2:25": { "index.html": `<script type="x-shader/x-fragment">${BAD}</script>` },
   };
   for (const [place, files] of Object.entries(cases)) {
-    await assert.rejects(bundle(folder(files)), new RegExp(`${place}[^]*expected \`float\`, found \`int\``));
+    await assert.rejects(bundle(folder(files)), new RegExp(`expected \`float\`, found \`int\`[^]*${place}`));
   }
 });
 
 test("the build follows essl.toml and the options", async () => {
-  const toy = "void mainImage(out vec4 color, vec2 at) { float spare; color = vec4(iTime); }";
+  const toy = "void mainImage(out vec4 color, vec2 at) { float unset; color = vec4(iTime + unset); }";
   const files = { ...IMPORTING, "a.frag": toy };
   await assert.rejects(bundle(folder(files)), /iTime/);
-  assert.match((await bundle(folder(files), { preset: "shadertoy" })).join(), /unused-variable/);
+  assert.match((await bundle(folder(files), { preset: "shadertoy" })).join(), /uninitialized-read/);
   const strict = 'preset = "shadertoy"\nrules.all = "deny"';
   await assert.rejects(
     bundle(folder({ ...files, "strict.toml": strict }), { config: "strict.toml" }),
-    /unused-variable/,
+    /uninitialized-read/,
   );
   assert.deepEqual(await bundle(folder({ ...files, "essl.toml": 'exclude = ["a.frag"]' })), []);
   await assert.rejects(bundle(folder({ ...files, "essl.toml": "persets = 1" })), /essl\.toml:1:1: unknown key/);

@@ -4,7 +4,7 @@ mod request;
 
 use crate::to_json;
 use essl::json::{Linking, Message, Picture, Report};
-use essl::project::{Build, Shader};
+use essl::project::{Build, Shader, Verdict};
 use essl::timing::{Secrets, UnknownSampler};
 use essl::{Diagnostic, Stage};
 use request::{Includer, Request};
@@ -20,7 +20,7 @@ pub fn check(source: String, options: &str, includer: Option<Includer>) -> Resul
         request.texts(request.setup_with_findings(), includer)?.check(request.path(), request.stage()?, source);
     // A misspelt secret would make any shader safe.
     let unmatched = request.secrets.iter().find(|name| !shader.secrets_found.contains(name));
-    if let Some(name) = unmatched.filter(|_| shader.builds.iter().all(|build| build.checked.is_valid())) {
+    if let Some(name) = unmatched.filter(|_| shader.verdict == Verdict::Valid) {
         return Err(UnknownSampler(name.clone()).into());
     }
     Ok(to_json(&Report::new(&shader)))
@@ -51,8 +51,9 @@ pub fn translate(source: String, options: &str, includer: Option<Includer>) -> R
 
     let request = Request::parse(options)?;
     let (options, mut build) = (request.translate_options()?, build(&request, source, includer)?);
-    let Some(tree) = build.checked.valid().cloned() else { return Ok(refusal(&build, build.checked.diagnostics())) };
-    Ok(match essl::translate(tree, &options) {
+    let Some(mut tree) = build.checked.take_tree() else { return Ok(refusal(&build, build.checked.diagnostics())) };
+    let specialized = request.specializations()?.iter().try_for_each(|given| given.apply(&mut tree));
+    Ok(match specialized.and_then(|()| essl::translate(tree, &options)) {
         Ok(done) => {
             to_json(&Translation { code: &done.code, hardened: done.is_hardened, names: done.names.iter().collect() })
         }

@@ -1,5 +1,6 @@
 //! The options of a call, as `lib/index.d.ts` describes them.
 
+use essl::optimize::Specialization;
 use essl::project::{Defines, Level, Rules, Setup, Texts, parse_extensions};
 use essl::{Extensions, File, Include, Spec, Stage, Target, TranslateOptions};
 use serde::Deserialize;
@@ -35,6 +36,10 @@ pub struct Request {
     pub secrets: Vec<String>,
     target: Option<String>,
     workarounds: Vec<String>,
+    optimize: bool,
+    split_loops: Option<u32>,
+    /// Each is `NAME=VALUE`.
+    specialize: Vec<String>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -106,8 +111,14 @@ impl Request {
         Texts::new(setup, find).map_err(wrong)
     }
 
+    pub fn specializations(&self) -> Result<Vec<Specialization>, JsError> {
+        self.specialize.iter().map(|given| given.parse().map_err(wrong)).collect()
+    }
+
     pub fn translate_options(&self) -> Result<TranslateOptions, JsError> {
         let mut options = TranslateOptions::default();
+        options.optimization.simplify = self.optimize || !self.specialize.is_empty();
+        options.optimization.split_loops = self.split_loops;
         if let Some(name) = &self.target {
             options.target = choose("target", name, Target::ALL.iter().map(|&target| (target.name(), target)))?;
         }
