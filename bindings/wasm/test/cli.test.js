@@ -77,10 +77,12 @@ test("a reader that goes away does not change the status", () => {
   assert.deepEqual({ status, stderr }, { status: 1, stderr: "" });
 });
 
-test("--watch says that it needs the native program", () => {
-  const { status, stderr } = run(ESSL, ["check", "--watch", "."], project);
-  assert.match(stderr, /needs the native program/);
-  assert.equal(status, 2);
+test("--watch and lsp say that they need the native program", () => {
+  for (const words of [["check", "--watch", "."], ["lsp"]]) {
+    const { status, stderr } = run(ESSL, words, project);
+    assert.match(stderr, /needs the native program/);
+    assert.equal(status, 2);
+  }
 });
 
 test("a script that exhausts the stack is named, and fails the run", () => {
