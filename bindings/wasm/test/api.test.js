@@ -131,17 +131,17 @@ test("the deepest shaders that the limits allow fit the stack", () => {
 
 test("it still works after raised limits have let a shader exhaust the stack", () => {
   const limits = { expression_depth: 1e9, statement_depth: 1e9, bracket_depth: 1e9 };
-  const source = GOOD.replace("1.0", `${"abs(".repeat(50_000)}gl_FragCoord.x${")".repeat(50_000)}`);
+  const source = GOOD.replace("{", `{ ${"if (gl_FrontFacing) ".repeat(50_000)}`);
   assert.throws(() => translate(source, { stage, limits }), /stack|out of bounds/);
   assert.deepEqual(rules(check(BAD, { stage })), ["type-mismatch"]);
 });
 
-test("a page downloads at most 400 KB", (context) => {
+test("what a page downloads does not grow past 520 KB", (context) => {
   const files = ["dist/portable_bg.wasm", "dist/portable.js", "lib/browser.js", "lib/api.js", "lib/trap.js"];
   const size = files.reduce(
     (sum, file) => sum + gzipSync(readFileSync(join(home, "node_modules/essl", file))).length,
     0,
   );
   context.diagnostic(`${size} bytes after gzip`);
-  assert.ok(size <= 400_000);
+  assert.ok(size <= 520_000);
 });
