@@ -23,7 +23,7 @@ export function guarded(call) {
   } catch (error) {
     if (!isTrap(error)) throw error;
     __wbg_reset_state();
-    const advice = "if it is nested too deeply for WebAssembly, exclude it or use the native program";
+    const advice = "if it is too large or nested too deeply for WebAssembly, exclude it or use the native program";
     throw new Error(`stopped at ${filesRead.at(-1) ?? "the input"} (${error.message}): ${advice}`, { cause: error });
   }
 }
