@@ -28,6 +28,8 @@ mod syntax;
 
 pub mod tree;
 
+mod index;
+
 mod check;
 
 mod assemble;
@@ -64,6 +66,9 @@ pub mod project;
 
 #[cfg(feature = "project")]
 pub mod json;
+
+#[cfg(all(feature = "lsp", not(target_family = "wasm")))]
+mod lsp;
 
 #[cfg(feature = "cli")]
 pub mod cli;

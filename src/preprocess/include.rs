@@ -31,12 +31,21 @@ pub struct Assembly {
     /// Whether it is a library, which needs no `main`, default precision or `#extension`. With `None`, it is one if it
     /// has no `main`.
     pub is_library: Option<bool>,
+    /// Whether to record what each name means, for an editor.
+    pub(crate) wants_index: bool,
 }
 
 impl Assembly {
     /// A whole shader with nothing around it.
     pub fn new(shader: Source) -> Self {
-        Self { shader, prelude: Vec::new(), epilogue: Vec::new(), version: Version::Es100, is_library: Some(false) }
+        Self {
+            shader,
+            prelude: Vec::new(),
+            epilogue: Vec::new(),
+            version: Version::Es100,
+            is_library: Some(false),
+            wants_index: false,
+        }
     }
 }
 
@@ -146,7 +155,7 @@ impl<'a> Preprocessor<'a> {
         let quoted = between('"', '"').or(between('\'', '\'')).map(|path| (path, IncludeStyle::Quoted));
         let Some((path, style)) = quoted.or(between('<', '>').map(|path| (path, IncludeStyle::Angled))) else {
             self.report.error(Rule::InvalidInclude, span, "expected `#include \"file\"` or `#include <file>`");
-            return self.halt();
+            return self.halt_at_include();
         };
         if let Some(source) = self.find(path, style, span) {
             self.enter_included(source, directive.to(span), None);
@@ -158,7 +167,7 @@ impl<'a> Preprocessor<'a> {
         let found = includer.includes.find(Include { path, style, from: includer.current.source.file() });
         let report = |message| {
             self.report.error(Rule::InvalidInclude, span, message);
-            self.halt();
+            self.halt_at_include();
         };
         found.map_err(report).ok()
     }

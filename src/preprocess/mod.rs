@@ -12,11 +12,13 @@ mod input;
 mod macros;
 mod splice;
 mod token;
+mod trace;
 mod version;
 
 pub use include::{Assembly, Include, IncludeStyle, Includes};
 pub use macros::MacroUse;
 pub use token::{Kind, Literal, Token};
+pub use trace::{Definition, Trace};
 pub use version::Dialect;
 
 use crate::diagnostic::{Report, Rule};
@@ -34,6 +36,7 @@ pub struct Preprocessed {
     pub names: Names,
     pub dialect: Dialect,
     pub macro_uses: Vec<MacroUse>,
+    pub trace: Option<Box<Trace>>,
 }
 
 pub fn preprocess(source: &str, options: &Options, report: &mut Report) -> Preprocessed {
@@ -54,6 +57,7 @@ pub fn preprocess_assembly(
     let mut preprocessor = Preprocessor::new(source, &prepared, options, report);
     preprocessor.source.map = assembly.shader.clone().into();
     preprocessor.includer = Some(Box::new(Includer::new(assembly, includes, &texts)));
+    preprocessor.trace = assembly.wants_index.then(Box::default);
     preprocessor.dialect = Dialect::new(options, assembly.version);
     preprocessor.run();
     preprocessor.link_modules();
@@ -87,6 +91,7 @@ struct Preprocessor<'a> {
     names: Names,
     dialect: Dialect,
     macros: macros::Macros,
+    trace: Option<Box<Trace>>,
     expander: expand::Expander,
     conditionals: Vec<conditional::Conditional>,
     /// Buffers that are kept for their capacity.
@@ -112,6 +117,7 @@ impl<'a> Preprocessor<'a> {
             names: Names::new(),
             dialect: Dialect::new(options, Version::Es100),
             macros: macros::Macros::default(),
+            trace: None,
             expander: expand::Expander::default(),
             conditionals: Vec::new(),
             line: Vec::new(),
@@ -119,9 +125,10 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    fn finish(self) -> Preprocessed {
-        let Self { tokens, halted, names, dialect, macros, .. } = self;
-        Preprocessed { tokens: (!halted).then_some(tokens), names, dialect, macro_uses: macros.uses }
+    fn finish(mut self) -> Preprocessed {
+        self.finish_trace();
+        let Self { tokens, halted, names, dialect, macros, trace, .. } = self;
+        Preprocessed { tokens: (!halted).then_some(tokens), names, dialect, macro_uses: macros.uses, trace }
     }
 
     fn run(&mut self) {
