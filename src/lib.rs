@@ -64,6 +64,9 @@ pub mod render;
 #[cfg(feature = "project")]
 pub mod project;
 
+#[cfg(feature = "project")]
+pub mod json;
+
 #[cfg(all(feature = "lsp", not(target_family = "wasm")))]
 mod lsp;
 

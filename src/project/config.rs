@@ -232,12 +232,36 @@ fn extensions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Exten
 
 impl<'de> Deserialize<'de> for Define {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self(match toml::Value::deserialize(deserializer)? {
-            toml::Value::Boolean(is_defined) => is_defined.then(|| "1".into()),
-            toml::Value::Integer(number) => Some(number.to_string()),
-            toml::Value::Float(number) => Some(format!("{number:?}")),
-            toml::Value::String(text) => Some(text),
-            _ => return Err(Error::custom("expected a string, a number, `true` or `false`")),
-        }))
+        struct Body;
+
+        impl Visitor<'_> for Body {
+            type Value = Option<String>;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a string, a number, `true` or `false`")
+            }
+
+            fn visit_bool<E>(self, is_defined: bool) -> Result<Self::Value, E> {
+                Ok(is_defined.then(|| "1".into()))
+            }
+
+            fn visit_i64<E>(self, number: i64) -> Result<Self::Value, E> {
+                Ok(Some(number.to_string()))
+            }
+
+            fn visit_u64<E>(self, number: u64) -> Result<Self::Value, E> {
+                Ok(Some(number.to_string()))
+            }
+
+            fn visit_f64<E>(self, number: f64) -> Result<Self::Value, E> {
+                Ok(Some(format!("{number:?}")))
+            }
+
+            fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
+                Ok(Some(text.into()))
+            }
+        }
+
+        deserializer.deserialize_any(Body).map(Self)
     }
 }
