@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 Json = dict[str, Any]
-TOKEN = re.compile(r"//[^\r\n]*|/\*.*?\*/|\.?\d[\w.]*|\w+|<<=?|>>=?|[-+*/%&|^<>=!]=|\+\+|--|&&|\|\||\^\^|\S", re.S)
+TOKEN = re.compile(r"//[^\r\n]*|/\*.*?\*/|\.?\d[\w.]*|\w+|<<=?|>>=?|[-+*/%&|^<>=!]=|\+\+|--|&&|\|\||\^\^|\S", re.DOTALL)
 
 
 class Server:
@@ -53,7 +53,7 @@ class Server:
 
     def ask(self, method: str, before: str, **more: str) -> Json:
         """A request at the end of `before`."""
-        line = before[before.rfind("\n") + 1:]
+        line = before[before.rfind("\n") + 1 :]
         position = {"line": before.count("\n"), "character": len(line.encode("utf-16-le")) // 2}
         return self.request(f"textDocument/{method}", {"textDocument": self.document, "position": position, **more})
 
@@ -84,7 +84,7 @@ def prefixes(program: Path, corpus: Path, folder: Path) -> bool:
     for shader in (shaders[index * len(shaders) // 50] for index in range(50)):
         server = Server(program, folder, shader)
         for token in TOKEN.finditer(shader["source"]):
-            text = shader["source"][:token.end()]
+            text = shader["source"][: token.end()]
             crashes = [found for found in server.edit(text) if "essl has a bug" in found["message"]]
             hover, completion = server.ask("hover", text), server.ask("completion", text)
             count, hovers = count + 1, hovers + bool(hover.get("result"))

@@ -52,24 +52,30 @@ CASES = {
         shader("bool b = false;" + lines(N, "if (u > {i}.0) b = !b; if (b) x = s;") + "if (x > 0.0) discard;"),
     ),
     "long-paths": (CHECK, shader(lines(N, "s += u; if (s > {i}.0) x++;"))),
-    "derivatives-after-exits": (CHECK, shader(lines(N, "if (uv.x == {i}.0) return; x = dFdx(x); s = texture(t, vec2(x)).r;"))),
+    "derivatives-after-exits": (
+        CHECK,
+        shader(lines(N, "if (uv.x == {i}.0) return; x = dFdx(x); s = texture(t, vec2(x)).r;")),
+    ),
     "unwritten-locals": (CHECK, shader(lines(N, "float v{i}; if (u > {i}.0) v{i} = u; x += v{i};"))),
     "fission-groups": (
         TRANSLATE,
-        shader(lines(N, "float v{i} = u;") + "for (int i = 0; i < 9; i++) {" + lines(N, "v{i} *= u;") + "}" + lines(N, "x += v{i};")),
+        shader(
+            lines(N, "float v{i} = u;")
+            + "for (int i = 0; i < 9; i++) {"
+            + lines(N, "v{i} *= u;")
+            + "}"
+            + lines(N, "x += v{i};")
+        ),
     ),
     "fission-with-calls": (
         TRANSLATE,
-        shader(lines(N // 4, "for (int i = 0; i < 9; i++) {{ f(); x += u; }}"), lines(N // 4, "float g{i};") + "void f() {" + lines(N // 4, "g{i} += u;") + "}"),
+        shader(
+            lines(N // 4, "for (int i = 0; i < 9; i++) {{ f(); x += u; }}"),
+            lines(N // 4, "float g{i};") + "void f() {" + lines(N // 4, "g{i} += u;") + "}",
+        ),
     ),
     "dead-chain": (TRANSLATE, shader("float v0 = u;" + lines(N, "float v{j} = 0.0; if (v{i} > u) v{j} = u;"))),
 }
-
-
-def cap() -> None:
-    resource.setrlimit(resource.RLIMIT_CPU, (5 * SECONDS,) * 2)
-    resource.setrlimit(resource.RLIMIT_DATA, (2 * BYTES,) * 2)
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
 def passes(essl: str, name: str, arguments: list[str], files: dict[str, str]) -> bool:
@@ -77,7 +83,9 @@ def passes(essl: str, name: str, arguments: list[str], files: dict[str, str]) ->
         for file, text in files.items():
             (Path(folder) / file).write_text(text)
         command, quiet = [essl, *arguments, "--jobs", "1", next(iter(files))], subprocess.DEVNULL
-        process = subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet, preexec_fn=cap)
+        process = subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet)
+        resource.prlimit(process.pid, resource.RLIMIT_CPU, (5 * SECONDS,) * 2)
+        resource.prlimit(process.pid, resource.RLIMIT_DATA, (2 * BYTES,) * 2)
         _, status, usage = os.wait4(process.pid, 0)
     code, seconds, peak = os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime, usage.ru_maxrss << 10
     is_fine = code in (0, 1, 2) and seconds <= SECONDS and peak <= BYTES
