@@ -11,7 +11,9 @@
 //! ```
 //!
 //! [`validate`] gives a [`tree`], which [`graph`] and [`timing`] take. [`assemble`] does the same for a shader with
-//! includes. Without the `project` feature the crate does no I/O. It has no global state, and every result is `Send` and `Sync`.
+//! includes. The tree also goes to [`lint`], [`reflect`], [`link`], [`optimize`] and [`translate`].
+//!
+//! Without the `project` feature the crate does no I/O. It has no global state, and every result is `Send` and `Sync`.
 
 // In the order in which data flows. A module uses only those before it.
 mod arena;
@@ -44,13 +46,13 @@ pub mod flow;
 
 pub mod timing;
 
+pub mod optimize;
+
 mod emit;
 
 mod harden;
 
 mod translate;
-
-pub mod optimize;
 
 pub mod reflect;
 

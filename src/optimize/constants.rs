@@ -1,13 +1,12 @@
 //! Replaces the expressions that always have one value by constants.
 
 use super::dead_code::outcome;
-use super::{Change, ChangeKind};
-use crate::flow::Summary;
+use super::{Change, ChangeKind, Simplifier};
 use crate::options::Version;
-use crate::ssa::effects::Summaries;
-use crate::tree::{Child, ExprId, ExprKind, LogicalOp, Loop, Scalar, StmtKind, Tree};
+use crate::tree::{Child, ExprId, ExprKind, LogicalOp, Loop, Scalar, StmtKind};
 
-pub fn substitute(tree: &mut Tree, summary: &Summary, effects: &Summaries, changes: &mut Vec<Change>) {
+pub fn substitute(folder: &mut Simplifier) {
+    let tree = &*folder.tree;
     let mut roots: Vec<_> =
         tree.globals.iter().filter_map(|&global| Some((tree[global].initializer?, Use::Stored))).collect();
     let mut waiting: Vec<_> =
@@ -24,7 +23,6 @@ pub fn substitute(tree: &mut Tree, summary: &Summary, effects: &Summaries, chang
             }),
         }
     }
-    let mut folder = Folder { tree, summary, effects, changes };
     roots.into_iter().for_each(|(root, its)| folder.fold(root, its));
 }
 
@@ -38,14 +36,7 @@ enum Use {
     Variable,
 }
 
-struct Folder<'a> {
-    tree: &'a mut Tree,
-    summary: &'a Summary,
-    effects: &'a Summaries,
-    changes: &'a mut Vec<Change>,
-}
-
-impl Folder<'_> {
+impl Simplifier<'_> {
     /// An operation that is not itself replaced keeps an operand that is not constant. Otherwise the driver would fold
     /// it, with the host's `sin` and its own idea of an undefined result, or refuse it.
     fn fold(&mut self, id: ExprId, its: Use) {

@@ -1,12 +1,10 @@
 //! Removes the statements that cannot run, and the tests that always come out the same.
 
-use super::{Change, ChangeKind};
+use super::{Change, ChangeKind, Simplifier};
 use crate::flow::Summary;
-use crate::ssa::effects::Summaries;
 use crate::tree::{Case, ExprId, List, Loop, Scalar, Stmt, StmtId, StmtKind, Storage, Tree};
 
-pub fn remove(tree: &mut Tree, summary: &Summary, effects: &Summaries, changes: &mut Vec<Change>) {
-    let mut pruner = Pruner { tree, summary, effects, changes };
+pub fn remove(pruner: &mut Simplifier) {
     for function in pruner.tree.call_order.clone() {
         // If it cannot run, its calls go and it follows.
         if let Some(body) = pruner.tree[function].body.filter(|&body| !pruner.is_dead(body)) {
@@ -21,14 +19,7 @@ pub fn outcome(tree: &Tree, summary: &Summary, condition: ExprId) -> Option<bool
     Some(value == Scalar::Bool(true))
 }
 
-struct Pruner<'a> {
-    tree: &'a mut Tree,
-    summary: &'a Summary,
-    effects: &'a Summaries,
-    changes: &'a mut Vec<Change>,
-}
-
-impl Pruner<'_> {
+impl Simplifier<'_> {
     fn is_dead(&self, list: List<Stmt>) -> bool {
         list.ids().next().is_some_and(|first| !self.summary.can_run(first))
     }

@@ -47,6 +47,14 @@ pub struct Optimization {
     pub budget: Budget,
 }
 
+/// What the rewrites that rest on flow analysis work with.
+struct Simplifier<'a> {
+    tree: &'a mut Tree,
+    summary: &'a Summary,
+    effects: &'a Summaries,
+    changes: &'a mut Vec<Change>,
+}
+
 /// Rewrites a shader, and says what it did, in the order of the text.
 pub fn optimize(tree: &mut Tree, optimization: &Optimization) -> Vec<Change> {
     let (mut changes, budget) = (Vec::new(), &optimization.budget);
@@ -57,8 +65,9 @@ pub fn optimize(tree: &mut Tree, optimization: &Optimization) -> Vec<Change> {
     let Some(effects) = Summaries::new(tree, budget.size) else { return changes };
     if optimization.simplify {
         let summary = Summary::new(&mut Analysis::new(tree, budget.clone()));
-        dead_code::remove(tree, &summary, &effects, &mut changes);
-        constants::substitute(tree, &summary, &effects, &mut changes);
+        let mut simplifier = Simplifier { tree, summary: &summary, effects: &effects, changes: &mut changes };
+        dead_code::remove(&mut simplifier);
+        constants::substitute(&mut simplifier);
         for _ in 0..ROUNDS {
             let before = changes.len();
             dead_stores::remove(tree, budget, &effects, &mut changes);
