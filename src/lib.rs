@@ -84,3 +84,9 @@ pub use preprocess::{Assembly, Include, IncludeStyle, Includes};
 pub use source::{Excerpt, File, Lines, Location, Origin, Piece, Position, Source, SourceMap, Span};
 pub use translate::{Translation, translate};
 pub use validate::{Checked, tokens, validate};
+
+/// The examples of the manual run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/translation.md")]
+struct Manual;
