@@ -110,3 +110,14 @@ if (reused > 0.5) discard;
     assert_eq!(kept.len(), 1, "only the precision of contexts is lost");
     assert!(kept[0].diagnostic().help.iter().any(|help| help.contains("spent its budget")));
 }
+
+#[test]
+fn a_write_through_a_varying_index_makes_a_large_array_vary() {
+    let body = "void main() { float a[3] = float[3](u, u, u); a[int(gl_FragCoord.x)] = 1.0; if (a[0] > 0.5) o = 1.0; }";
+    let mut budget = Budget::default();
+    budget.components = 2;
+    analyse(body, budget, |analysis, _| {
+        let main = &analysis.forms()[0];
+        assert!(main.uniformity.divergence(main.ssa.statements.last().unwrap().1).is_some());
+    });
+}

@@ -151,7 +151,9 @@ impl Builder<'_> {
             at += 1;
         });
         for (slot, at) in self.components(place).zip(start..) {
-            let (value, weak) = (self.stack[at], weak || place.blur.is_some());
+            // Which of the blurred components gets the value depends on the indices.
+            let blurred = place.blur.map(|(indices, _)| self.add_like(Op::Blend, &[self.stack[at], indices], 0));
+            let (value, weak) = (blurred.unwrap_or(self.stack[at]), weak || blurred.is_some());
             let Some((index, offsets)) = place.choice else {
                 self.overwrite(slot, value, weak);
                 continue;
