@@ -24,7 +24,7 @@ const LONGEST_EXCERPT: usize = 400;
 /// One line, as compilers print it: `a.frag:2:26: error[type-mismatch]: …`.
 pub fn short(diagnostic: &Diagnostic<Location>) -> String {
     let Diagnostic { span, severity, rule, message, .. } = diagnostic;
-    line(span, &format!("{}[{rule}]: {message}", severity.name()))
+    line(span, format_args!("{}[{rule}]: {message}", severity.name()))
 }
 
 /// The message with excerpts of the source, its labels and its help. `color` adds ANSI escapes.
@@ -59,9 +59,13 @@ pub fn human(diagnostic: &Diagnostic<Location>, color: bool) -> String {
 }
 
 /// Any text on one line, after its place.
-pub fn line(place: &Location, text: &str) -> String {
-    let Position { line, column } = place.start();
-    one_line(&format!("{}:{line}:{column}: {text}", place.file.name)).into_owned() + "\n"
+pub fn line(place: &Location, text: impl std::fmt::Display) -> String {
+    let (Position { line, column }, mut whole) = (place.start(), String::with_capacity(256));
+    _ = std::fmt::write(&mut whole, format_args!("{}:{line}:{column}: {text}", place.file.name));
+    if let std::borrow::Cow::Owned(mended) = one_line(&whole) {
+        whole = mended;
+    }
+    whole + "\n"
 }
 
 /// The text with `?` for each character that could steer a terminal or reorder a line.

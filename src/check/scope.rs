@@ -157,9 +157,7 @@ impl Checker<'_> {
             [b'_', b'u' | b'b', ..] if text.len() > 1022 => {
                 "names that start with `_u` or `_b` can have at most 1,022 characters"
             }
-            _ if text.contains(&b'_') && text.windows(2).any(|pair| pair == b"__") => {
-                "names that contain `__` are reserved"
-            }
+            _ if text.windows(2).any(|pair| pair == b"__") => "names that contain `__` are reserved",
             _ => return,
         };
         self.error(Rule::ReservedName, name.span, reason);

@@ -5,7 +5,6 @@ use super::input::Shader;
 use super::{Environment, Failure, Session, Status};
 use crate::optimize::Specialization;
 use crate::project::FileSystem;
-use crate::render::printable;
 use crate::{Target, TranslateOptions, Workarounds};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -137,7 +136,7 @@ fn translate(
     let translation = crate::translate(tree, options).map_err(refuse)?;
     let lines = translation.changes.iter().filter(|_| arguments.report).map(|change| {
         let place = shader.build.map.locate(change.span);
-        format!("{}:{}:{}: {}\n", printable(&place.file.name), place.start().line, place.start().column, change.kind)
+        crate::render::line(&place, &change.kind)
     });
     let remark = "// Not hardened: the rewrites would not be valid WebGL. The context that runs it hardens it.\n";
     Ok(Done {

@@ -34,7 +34,7 @@ pub fn apply(
     let (mut used, mut elsewhere) = (vec![false; suppressions.len()], HashMap::new());
     diagnostics.retain(|diagnostic| {
         let Location { file, origin, .. } = &diagnostic.span;
-        if diagnostic.severity == Severity::Error {
+        if diagnostic.severity == Severity::Error || (suppressions.is_empty() && *origin == Origin::Own) {
             return true;
         }
         let line = file.lines().line(diagnostic.span.range.start as u32);
