@@ -108,26 +108,28 @@ impl<'a> Marks<'a> {
 
     /// The sinks that the graph alone cannot clear, in the order of the text.
     pub fn findings(&self) -> Vec<Finding> {
-        let finding = |(id, node): (NodeId, Node)| {
+        self.suspects().into_iter().map(|(finding, node)| self.with_path(finding, node)).collect()
+    }
+
+    /// The findings without their paths, each with its node.
+    pub(super) fn suspects(&self) -> Vec<(Finding, NodeId)> {
+        let suspect = |(id, node): (NodeId, Node)| {
             let (sink, expr) = Sink::at(self.tree, node)?;
-            let state = (id, cargo_for(sink));
-            let (Arrival { from, .. }, mut span) = (self.arrival(state)?, node.span(self.tree));
-            match (node, from) {
-                (Node::Argument(call, 0), _) => span = self.tree[call].span,
-                (Node::Write(_), Some((_, write))) => span = write,
-                _ => {}
-            }
-            Some(Finding {
-                sink,
-                expr,
-                span,
-                path: finding::describe(self.tree, self.steps_back(state), self.origin(state)),
-                is_past_budget: false,
-            })
+            let span = match (node, self.arrival((id, cargo_for(sink)))?.from) {
+                (Node::Argument(call, 0), _) => self.tree[call].span,
+                (Node::Write(_), Some((_, write))) => write,
+                _ => node.span(self.tree),
+            };
+            Some((Finding { sink, expr, span, path: Vec::new(), is_past_budget: false }, id))
         };
-        let mut findings: Vec<_> = self.graph.nodes().filter_map(finding).collect();
-        findings.sort_by_key(|finding| (finding.span, finding.sink));
-        findings
+        let mut suspects: Vec<_> = self.graph.nodes().filter_map(suspect).collect();
+        suspects.sort_by_key(|(finding, _)| (finding.span, finding.sink));
+        suspects
+    }
+
+    pub(super) fn with_path(&self, finding: Finding, node: NodeId) -> Finding {
+        let state = (node, cargo_for(finding.sink));
+        Finding { path: finding::describe(self.tree, self.steps_back(state), self.origin(state)), ..finding }
     }
 
     fn steps_back(&self, last: State) -> impl Iterator<Item = Step> {

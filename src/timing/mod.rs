@@ -42,6 +42,5 @@ pub fn check_with(analysis: &mut Analysis, secrets: &Secrets) -> Vec<Finding> {
     }
     let (tree, graph) = (analysis.tree, Graph::new(analysis.tree));
     let marks = Marks::new(tree, &graph, secrets);
-    let findings = marks.findings();
-    if findings.is_empty() { findings } else { refute::refute(analysis, secrets, &marks, findings) }
+    refute::refute(analysis, secrets, &marks)
 }

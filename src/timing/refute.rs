@@ -3,26 +3,30 @@
 
 use super::finding::{self, Step};
 use super::{Finding, Marks, Secrets, Sink};
+use crate::diagnostic::Label;
+use crate::flow::Analysis;
 use crate::flow::taint::{Origin, Taint};
-use crate::flow::{Analysis, Facts};
 use crate::ssa::{Holder, Op, Ssa, ValueId};
 use crate::tree::Tree;
 use foldhash::HashSet;
 
-pub fn refute(analysis: &mut Analysis, secrets: &Secrets, marks: &Marks, findings: Vec<Finding>) -> Vec<Finding> {
+pub fn refute(analysis: &mut Analysis, secrets: &Secrets, marks: &Marks) -> Vec<Finding> {
+    let suspects = marks.suspects();
+    if suspects.is_empty() {
+        return Vec::new();
+    }
     let (tree, forms) = (analysis.tree, analysis.forms());
     if forms.is_empty() {
-        return findings.into_iter().map(|finding| Finding { is_past_budget: true, ..finding }).collect();
+        return marks.findings().into_iter().map(|finding| Finding { is_past_budget: true, ..finding }).collect();
     }
     // Where a call was not expanded, the first tier's word stands.
     let outside: HashSet<_> =
         if forms.len() > 1 || tree.is_library { marks.holders().collect() } else { HashSet::default() };
     let mut open = vec![[None; 2]; tree.exprs.len()];
-    for finding in findings.iter().enumerate() {
-        let is_write = matches!(finding.1.sink, Sink::Depth | Sink::Coverage);
-        open[finding.1.expr.index()][usize::from(is_write)] = Some(finding.0 as u32);
+    for (index, (finding, _)) in (0_u32..).zip(&suspects) {
+        open[finding.expr.index()][usize::from(matches!(finding.sink, Sink::Depth | Sink::Coverage))] = Some(index);
     }
-    let mut findings: Vec<_> = findings.into_iter().map(|finding| (finding, false)).collect();
+    let mut findings = vec![None; suspects.len()];
     for facts in forms {
         let taint = Taint::new(facts, false, |op| origin(tree, secrets, &outside, op));
         for at in 0..facts.ssa.evaluations.len() {
@@ -33,13 +37,19 @@ pub fn refute(analysis: &mut Analysis, secrets: &Secrets, marks: &Marks, finding
             else {
                 continue;
             };
-            let (finding, stands) = &mut findings[index as usize];
-            (*stands, *entry) = (true, None);
-            let path = taint.path(facts, value, at.block);
-            explain(tree, facts, path, finding);
+            *entry = None;
+            let ((suspect, node), path) = (suspects[index as usize].clone(), taint.path(facts, value, at.block));
+            let labels = path.as_deref().and_then(|path| explain(tree, &facts.ssa, path));
+            // In a library, a secret from outside is a caller's and no sign of a spent budget.
+            let is_past_budget =
+                facts.predicates.is_spent() || path.is_none() || (labels.is_none() && !tree.is_library);
+            findings[index as usize] = Some(match labels {
+                Some(path) => Finding { path, is_past_budget, ..suspect },
+                None => marks.with_path(Finding { is_past_budget, ..suspect }, node),
+            });
         }
     }
-    findings.into_iter().filter_map(|(finding, stands)| stands.then_some(finding)).collect()
+    findings.into_iter().flatten().collect()
 }
 
 /// A secret sampler counts as marked, so that the lookups through it are.
@@ -53,19 +63,16 @@ fn origin(tree: &Tree, secrets: &Secrets, outside: &HashSet<Holder>, op: Op) -> 
     if is_secret { Origin::Always } else { Origin::Never }
 }
 
-/// Replaces the first tier's path by one that this tier holds possible.
-fn explain(tree: &Tree, facts: &Facts, path: Option<Vec<ValueId>>, finding: &mut Finding) {
-    let ssa = &facts.ssa;
-    let path = path.filter(|path| path.last().is_some_and(|&source| matches!(ssa[source].op, Op::Input(..))));
-    finding.is_past_budget = path.is_none() || facts.predicates.is_spent();
-    let Some(path) = path else { return };
+/// Words a path that this tier holds possible, if it goes all the way back to a uniform.
+fn explain(tree: &Tree, ssa: &Ssa, path: &[ValueId]) -> Option<Vec<Label>> {
+    matches!(ssa[*path.last()?].op, Op::Input(..)).then_some(())?;
     let mut steps: Vec<_> = path.iter().filter_map(|&value| step(ssa, value)).collect();
     steps.dedup();
     // Only the first lookup makes a secret. The others pass one on.
     let lookup = steps.iter().rfind(|step| matches!(step, Step::Lookup(_))).copied();
     let origin = steps.last().copied().into_iter().chain(lookup);
     let shown = steps.iter().copied().filter(|&step| !matches!(step, Step::Lookup(_)) || Some(step) == lookup);
-    finding.path = finding::describe(tree, shown, origin);
+    Some(finding::describe(tree, shown, origin))
 }
 
 fn step(ssa: &Ssa, value: ValueId) -> Option<Step> {

@@ -20,6 +20,8 @@ pub struct Solver {
     /// For each subject, its range and the points that are ruled out.
     subjects: Vec<(Range, Vec<i64>)>,
     trail: Vec<Undo>,
+    /// What is still to be assumed.
+    waiting: Vec<Predicate>,
     /// The disjunctions that have been assumed.
     open: Vec<Predicate>,
     /// For each node, the value that follows from the assumptions, and when that was worked out.
@@ -74,9 +76,9 @@ impl Solver {
     fn search(&mut self, formulas: &Formulas, goal: Predicate, lookahead: usize) -> Option<bool> {
         // `settled` counts the open disjunctions that already have a true part.
         let (mut next, mut settled, mut dead_ends) = (goal, 0, 0);
-        let (mut choices, mut waiting) = (Vec::new(), Vec::new());
+        let mut choices = Vec::new();
         loop {
-            let mut is_consistent = self.assume(formulas, next, &mut waiting)?;
+            let mut is_consistent = self.assume(formulas, next)?;
             let mut choice = None;
             self.now += 1;
             let unsettled = settled..self.open.len();
@@ -165,10 +167,10 @@ impl Solver {
     }
 
     /// Assumes a predicate and all that plainly follows. False if that contradicts an earlier assumption.
-    fn assume(&mut self, formulas: &Formulas, predicate: Predicate, waiting: &mut Vec<Predicate>) -> Option<bool> {
-        waiting.clear();
-        waiting.push(predicate);
-        while let Some(next) = waiting.pop() {
+    fn assume(&mut self, formulas: &Formulas, predicate: Predicate) -> Option<bool> {
+        self.waiting.clear();
+        self.waiting.push(predicate);
+        while let Some(next) = self.waiting.pop() {
             self.spend(1)?;
             match self.value(formulas, next, 0) {
                 Some(true) => continue,
@@ -186,7 +188,7 @@ impl Solver {
                     self.open.push(next);
                     self.trail.push(Undo::Open);
                 }
-                Kind::And(parts) => waiting.extend(&formulas.parts[parts]),
+                Kind::And(parts) => self.waiting.extend(&formulas.parts[parts]),
                 Kind::True | Kind::Recurrence(_) => {}
             }
         }

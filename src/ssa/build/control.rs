@@ -40,7 +40,7 @@ impl Builder<'_> {
         self.regions.push(Region::default());
         self.targets.push(Target {
             checkpoint: self.slots.checkpoint(),
-            arrivals: Arrivals::default(),
+            arrivals: self.spare.pop().unwrap_or_default(),
             start: self.block,
             region,
             reach: index,
@@ -133,7 +133,7 @@ impl Builder<'_> {
     }
 
     /// Starts a block with a phi for each slot on which its arrivals disagree. The slots must be rewound.
-    pub(super) fn merge(&mut self, Arrivals { edges, mut changes }: Arrivals) {
+    pub(super) fn merge(&mut self, Arrivals { mut edges, mut changes }: Arrivals) {
         if edges.is_empty() {
             return;
         }
@@ -154,6 +154,9 @@ impl Builder<'_> {
             operands.clear();
         }
         self.results = operands;
+        edges.clear();
+        changes.clear();
+        self.spare.push(Arrivals { edges, changes });
     }
 
     /// Paths that part at a branch have met again by the first join that none of them escapes.

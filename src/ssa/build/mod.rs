@@ -76,6 +76,7 @@ impl<'a> Forms<'a> {
             live: Vec::new(),
             stack: Vec::with_capacity(64),
             results: Vec::with_capacity(16),
+            spare: Vec::new(),
             candidates: Arena::default(),
             targets: Vec::new(),
             regions: Vec::new(),
@@ -109,8 +110,9 @@ struct Builder<'a> {
     live: Vec<VariableId>,
     /// The components of the operands that have been evaluated and not yet used.
     stack: Vec<ValueId>,
-    /// Kept for its capacity.
+    /// Kept for their capacity.
     results: Vec<ValueId>,
+    spare: Vec<control::Arrivals>,
     candidates: Arena<usize>,
     /// The joins that are still to come, innermost last.
     targets: Vec<control::Target>,
