@@ -27,7 +27,7 @@ impl Reporter {
             return write_json(&json::Report::new(shader), out);
         }
         if matches!(self.format, Format::Human | Format::Short) {
-            let note = |note| render::line(&shader.location, &format!("note: {note}"));
+            let note = |note| render::line(&shader.location, format!("note: {note}"));
             out.write_all(shader.notes.iter().map(note).collect::<String>().as_bytes())?;
         }
         shader.diagnostics.iter().try_for_each(|diagnostic| self.diagnostic(diagnostic, out))
