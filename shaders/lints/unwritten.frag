@@ -22,6 +22,9 @@ float or_discard(float x) { if (x > 0.0) return 1.0; discard; }
 void find(out float found) { if (lit) found = 1.0; }
 //                  ^^^^^ warning[unwritten-output]
 
+void set(inout float x) { x = 1.0; }
+void raise(inout float x) { x += 1.0; }
+
 void main() {
     Light half_filled;
     half_filled.color = vec3(1.0);
@@ -31,6 +34,11 @@ void main() {
     if (lit) same_guard = 1.0;
     if (lit) glow = vec4(same_guard + ignore(passed_on));
     find(spare);
+
+    float first, second;
+    set(first);
+    raise(second);
+    //    ^^^^^^ warning[uninitialized-read]
 
     // What an earlier trip wrote is read under a test that says so.
     float previous, nearest;

@@ -3,14 +3,15 @@
 use super::Pass;
 use crate::flow::Facts;
 use crate::flow::taint::{Origin, Taint};
+use crate::source::Span;
 use crate::ssa::{BlockId, Holder, Op, Ssa, ValueId};
-use crate::tree::{ExprId, ExprKind, Tree, Type};
+use crate::tree::{Direction, ExprId, ExprKind, Storage, Tree, Type};
 
 #[derive(Clone, Copy)]
 pub struct Unwritten {
     pub holder: Holder,
     /// Where it is read, or `None` if it is unwritten when its function ends.
-    pub read: Option<ExprId>,
+    pub read: Option<Span>,
     /// Whether some other path does write it.
     pub is_partly_written: bool,
 }
@@ -57,19 +58,23 @@ fn search(tree: &Tree, facts: &mut Facts) -> Vec<Unwritten> {
             }
             other => matches!(other, Some(ExprKind::Assign(Some(_), target, _)) if target == at.expr),
         };
-        let unwritten = source(facts, &taint, value, at.block, is_updated);
+        let unwritten = source(tree, facts, &taint, value, at.block, is_updated);
         found.extend(
             unwritten
                 .filter(|unwritten| reported.insert(unwritten.holder))
-                .map(|unwritten| Unwritten { read: Some(at.expr), ..unwritten }),
+                .map(|unwritten| Unwritten { read: unwritten.read.or(Some(tree[at.expr].span)), ..unwritten }),
         );
     }
     for at in 0..facts.ssa.exits.len() {
         let exit = facts.ssa.exits[at];
         let unwritten = taint
             .marked_component(facts, exit.values, exit.block)
-            .and_then(|value| source(facts, &taint, value, exit.block, false));
-        found.extend(unwritten.filter(|unwritten| unwritten.holder == exit.holder));
+            .and_then(|value| source(tree, facts, &taint, value, exit.block, false));
+        found.extend(
+            unwritten
+                .filter(|unwritten| unwritten.holder == exit.holder)
+                .map(|unwritten| Unwritten { read: None, ..unwritten }),
+        );
     }
     facts.predicates.ignore_nan(false);
     found
@@ -84,17 +89,27 @@ fn parent(tree: &Tree, id: ExprId) -> Option<ExprKind> {
     })
 }
 
-fn source(facts: &mut Facts, taint: &Taint, value: ValueId, block: BlockId, is_updated: bool) -> Option<Unwritten> {
+/// A value that a callee reads through an `inout` parameter counts as read at the call.
+fn source(
+    tree: &Tree,
+    facts: &mut Facts,
+    taint: &Taint,
+    value: ValueId,
+    block: BlockId,
+    is_updated: bool,
+) -> Option<Unwritten> {
     taint.is_marked(&mut facts.predicates, value, block)?;
     let (path, ssa) = (taint.path(facts, value, block)?, &facts.ssa);
     let Op::Undefined(holder) = ssa[*path.last()?].op else { return None };
+    let read = path.iter().rev().find_map(|&value| match ssa[value].op {
+        Op::Store(Holder::Variable(id), argument) if tree[id].storage == Storage::Parameter(Direction::InOut) => {
+            Some(argument)
+        }
+        _ => None,
+    });
     let phis = || path.iter().filter(|&&value| ssa[value].op == Op::Phi);
     // Predicates know nothing of what earlier trips did, and a test of something that the loop changes may.
     let may_be_guarded = !is_updated && facts.predicates.newest(block) != Ssa::ENTRY;
     let passes_loop = phis().any(|&phi| ssa[ssa[phi].block].latch.is_some());
-    (!(may_be_guarded && passes_loop)).then(|| Unwritten {
-        holder,
-        read: None,
-        is_partly_written: phis().next().is_some(),
-    })
+    (!(may_be_guarded && passes_loop)).then(|| Unwritten { holder, read, is_partly_written: phis().next().is_some() })
 }

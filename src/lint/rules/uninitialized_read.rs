@@ -39,7 +39,6 @@ fn run(pass: &mut Pass) {
         let (name, verb) = (tree.variable_name(id), if is_partly_written { "may be" } else { "is" });
         let subject =
             if tree.components(tree[id].ty) > 1 { format!("a part of `{name}`") } else { format!("`{name}`") };
-        pass.warn(tree[read].span, format!("{subject} {verb} read before it is written"))
-            .label(tree[id].span, declared);
+        pass.warn(read, format!("{subject} {verb} read before it is written")).label(tree[id].span, declared);
     }
 }

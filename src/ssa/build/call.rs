@@ -84,11 +84,8 @@ impl Builder<'_> {
         let mut outputs = Vec::new();
         for (&argument, &parameter) in self.tree[arguments].iter().zip(parameters) {
             if self.tree[parameter].storage.is_copied_out() {
-                let (place, first) = (self.place(argument), self.stack.len());
+                let place = self.place(argument);
                 self.read(place);
-                if self.tree[parameter].storage == Storage::Parameter(Direction::InOut) {
-                    self.record(argument, false, first);
-                }
                 outputs.push((place, parameter));
             } else {
                 self.expr(argument);
