@@ -31,7 +31,8 @@ def measure(essl: str, angle: str, program: Program, folder: Path) -> Counter[st
     code = re.sub(r"(?m)^(valid |WARNING: ).*", "", theirs)
     counts = Counter({"programs": 1, "tokens of ANGLE": len(TOKEN.findall(code))})
     translate = [essl, "translate", "--strict", "--spec", program.spec, "--extensions", program.extensions]
-    for way, flags in WAYS.items():
+    # The second to be compiled finds warm caches, so they take turns.
+    for way, flags in sorted(WAYS.items(), reverse=len(program.fragment) % 2 == 0):
         vertex, fragment = (run(*translate, *flags, path).stdout for path in paths)
         counts[f"tokens, {way}"] = len(TOKEN.findall(vertex + fragment))
         start = time.process_time_ns()
