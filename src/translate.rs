@@ -49,7 +49,7 @@ pub fn translate(tree: Tree, options: &TranslateOptions) -> Result<Translation, 
     let unoptimized = TranslateOptions { optimization: Optimization::default(), ..options.clone() };
     let plain = TranslateOptions { hardening: Hardening::NONE, workarounds: Workarounds::NONE, ..unoptimized.clone() };
     attempt(tree.clone(), options)
-        .or_else(|_| attempt(tree.clone(), &unoptimized))
+        .or_else(|error| if options.optimization.is_on() { attempt(tree.clone(), &unoptimized) } else { Err(error) })
         .or_else(|_| Ok(Translation { is_hardened: false, ..attempt(tree, &plain)? }))
 }
 

@@ -9,8 +9,7 @@ pub fn substitute(folder: &mut Simplifier) {
     let tree = &*folder.tree;
     let mut roots: Vec<_> =
         tree.globals.iter().filter_map(|&global| Some((tree[global].initializer?, Use::Stored))).collect();
-    let mut waiting: Vec<_> =
-        tree.call_order.iter().filter_map(|&function| tree[function].body).flat_map(|body| body.ids()).collect();
+    let mut waiting: Vec<_> = tree.live_bodies().flat_map(|body| body.ids()).collect();
     while let Some(id) = waiting.pop() {
         match tree[id].kind {
             // Appendix A fixes the form of the head.

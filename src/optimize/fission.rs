@@ -80,17 +80,18 @@ fn split_loop(
     ChangeKind::Split { before, after }
 }
 
-/// The variables that a loop counts with, if its head declares them and does nothing else.
-pub fn counters(tree: &Tree, effects: &Summaries, repeat: &Loop) -> Option<Vec<VariableId>> {
+/// Whether a loop's head does nothing but count, with variables that it declares.
+pub fn only_counts(tree: &Tree, effects: &Summaries, repeat: &Loop) -> bool {
     let counter = |statement: &Stmt| match statement.kind {
         StmtKind::Declare(id) if tree[id].value.is_none() && effects.is_pure(tree, tree[id].initializer?) => Some(id),
         _ => None,
     };
-    let counters: Vec<_> = tree[repeat.initializer].iter().map(counter).collect::<Option<_>>()?;
+    let Some(own) = tree[repeat.initializer].iter().map(counter).collect::<Option<HashSet<_>>>() else { return false };
     let head = Access::of(tree, effects, List::EMPTY, [repeat.condition, repeat.step]);
-    let own: HashSet<_> = counters.iter().collect();
-    (repeat.condition.is_some() && !head.jumps && head.writes.iter().all(|written| own.contains(written)))
-        .then_some(counters)
+    repeat.kind == LoopKind::For
+        && repeat.condition.is_some()
+        && !head.jumps
+        && head.writes.iter().all(|written| own.contains(written))
 }
 
 /// The statements of the body, by position, in groups that share no variable which the body writes.
@@ -106,7 +107,7 @@ fn groups(
     require(!body.iter().any(|statement| statement.has_loop), Obstacle::NotInnermost)?;
     require(!body.iter().any(|statement| statement.jumps), Obstacle::Jump)?;
     require(!head.mentions.iter().any(|variable| written.contains(variable)), Obstacle::ControlFromBody)?;
-    require(repeat.kind == LoopKind::For && counters(tree, effects, repeat).is_some(), Obstacle::OpenControl)?;
+    require(only_counts(tree, effects, repeat), Obstacle::OpenControl)?;
 
     let mut users = HashMap::<VariableId, Vec<usize>>::default();
     for (at, statement) in body.iter().enumerate() {

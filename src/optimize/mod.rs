@@ -47,6 +47,12 @@ pub struct Optimization {
     pub budget: Budget,
 }
 
+impl Optimization {
+    pub(crate) fn is_on(&self) -> bool {
+        self.simplify || self.split_loops.is_some()
+    }
+}
+
 /// What the rewrites that rest on flow analysis work with.
 struct Simplifier<'a> {
     tree: &'a mut Tree,
@@ -58,7 +64,7 @@ struct Simplifier<'a> {
 /// Rewrites a shader, and says what it did, in the order of the text.
 pub fn optimize(tree: &mut Tree, optimization: &Optimization) -> Vec<Change> {
     let (mut changes, budget) = (Vec::new(), &optimization.budget);
-    if tree.is_library || !(optimization.simplify || optimization.split_loops.is_some()) {
+    if tree.is_library || !optimization.is_on() {
         return changes;
     }
     // Code is only ever taken away, so these stay true.

@@ -5,7 +5,7 @@
 use super::{Change, ChangeKind};
 use crate::ssa::effects::Summaries;
 use crate::tree::{
-    ExprId, ExprKind, List, Loop, LoopKind, Stmt, StmtId, StmtKind, Storage, Tree, VariableId, Visitor, walk_expr,
+    ExprId, ExprKind, List, Loop, Stmt, StmtId, StmtKind, Storage, Tree, VariableId, Visitor, walk_expr,
 };
 use slotmap::SecondaryMap;
 
@@ -87,9 +87,7 @@ impl Sweeper<'_> {
             StmtKind::Block(body) => return !body.is_empty(),
             StmtKind::If(condition, then, otherwise) => then.is_empty() && otherwise.is_empty() && is_pure(condition),
             StmtKind::Loop(repeat) => {
-                repeat.body.is_empty()
-                    && repeat.kind == LoopKind::For
-                    && super::fission::counters(tree, self.effects, &repeat).is_some()
+                repeat.body.is_empty() && super::fission::only_counts(tree, self.effects, &repeat)
             }
             StmtKind::Switch(selector, cases) => {
                 is_pure(selector)

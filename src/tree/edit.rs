@@ -172,7 +172,7 @@ impl Tree {
         if !self.exprs.iter().any(|(_, expr)| test(expr)) {
             return Vec::new();
         }
-        let bodies = self.call_order.iter().filter_map(|&function| self[function].body);
+        let bodies = self.live_bodies();
         let (mut waiting, mut found): (Vec<_>, _) = (bodies.flat_map(List::ids).map(Child::Stmt).collect(), Vec::new());
         while let Some(next) = waiting.pop() {
             match next {

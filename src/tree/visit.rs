@@ -177,9 +177,14 @@ impl Tree {
         })
     }
 
-    /// The statements of the functions that can run, likewise.
+    /// The bodies of the functions that can run.
+    pub(crate) fn live_bodies(&self) -> impl Iterator<Item = List<Stmt>> {
+        self.call_order.iter().filter_map(|&function| self[function].body)
+    }
+
+    /// Their statements at every depth, in no particular order.
     pub fn live_statements(&self) -> impl Iterator<Item = StmtId> {
-        self.call_order.iter().filter_map(|&function| self[function].body).flat_map(|body| self.nested_statements(body))
+        self.live_bodies().flat_map(|body| self.nested_statements(body))
     }
 
     /// The variables in the scope of a `switch`. A later case sees one without running its declaration.

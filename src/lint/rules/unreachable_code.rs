@@ -21,7 +21,7 @@ lint! {
 
 fn run(pass: &mut Pass) {
     let tree = pass.tree;
-    for body in tree.call_order.iter().filter_map(|&function| tree[function].body) {
+    for body in tree.live_bodies() {
         // Otherwise it is the calls that cannot run.
         if body.ids().next().is_some_and(|first| pass.summary().can_run(first)) {
             search(pass, body, None);
