@@ -1,36 +1,18 @@
 //! Any text gets an answer: files from other editors, damaged shaders, and nesting of every kind.
 
 mod common;
+#[path = "common/promises.rs"]
+mod promises;
 #[path = "common/random.rs"]
 mod random;
 use random::Random;
 
 use common::{all_shaders, stage_of};
-use essl::flow::Analysis;
-use essl::graph::Graph;
-use essl::ssa::Budget;
-use essl::timing::{self, Finding, Secrets};
-use essl::{Checked, Diagnostic, Lines, Options, Position, Rule, Severity, Stage};
+use essl::{Checked, Diagnostic, Lines, Options, Position, Rule, Stage};
 use pretty_assertions::assert_eq;
 
-/// Runs every pass, and checks what holds of any input.
 fn run_all(source: &str, stage: Stage) -> Checked {
-    let checked = essl::validate(source, &Options::new(stage));
-    let mut diagnostics = checked.diagnostics().to_vec();
-    assert_eq!(checked.is_valid(), diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error));
-    assert!(diagnostics.is_sorted_by_key(|diagnostic| diagnostic.span.start));
-    if let Some(tree) = checked.valid() {
-        assert!(tree.to_string().contains("main"));
-        assert!(Graph::new(tree).nodes().all(|(_, node)| source.get(node.span(tree).range()).is_some()));
-        let mut analysis = Analysis::new(tree, Budget::default());
-        diagnostics.extend(timing::check_with(&mut analysis, &Secrets::all(tree)).iter().map(Finding::diagnostic));
-        diagnostics.extend(essl::lint::check(&mut analysis, |_| true));
-    }
-    for diagnostic in &diagnostics {
-        let mut spans = diagnostic.related.iter().map(|label| label.span).chain([diagnostic.span]);
-        assert!(spans.all(|span| source.get(span.range()).is_some()), "a span does not fit the text: {diagnostic:?}");
-    }
-    checked
+    promises::check(source, &Options::new(stage), source.len())
 }
 
 /// What an author sees of the result.

@@ -89,8 +89,7 @@ struct Generator {
     names: usize,
 }
 
-pub fn shader(seed: u64) -> String {
-    let mut random = Random::new(seed);
+pub fn shader(mut random: Random) -> String {
     let first = random.below(TESTS.len());
     let tests = (0..2 + random.below(5)).map(|offset| TESTS[(first + offset) % TESTS.len()]).collect();
     let mut generator = Generator { random, variables: Vec::new(), functions: Vec::new(), tests, names: 0 };

@@ -20,7 +20,7 @@ fn for_each_shader<const N: usize>(test: impl Fn(u64, &str, &Tree) -> Result<[us
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     let add = |totals: [usize; N], counts: [usize; N]| std::array::from_fn(|at| totals[at] + counts[at]);
     let one = |seed| {
-        let source = generator::shader(seed);
+        let source = generator::shader(random::Random::new(seed));
         let checked = essl::validate(&source, &Options::new(Stage::Fragment));
         let tree = checked.valid().ok_or_else(|| format!("{:?}", checked.diagnostics()));
         tree.and_then(|tree| test(seed, &source, tree)).unwrap_or_else(|fault| panic!("{source}\nseed {seed}: {fault}"))

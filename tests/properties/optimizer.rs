@@ -24,7 +24,7 @@ impl Observer for Leaks {
     }
 }
 
-fn check(seed: u64, _: &str, tree: &Tree) -> Result<[usize; 4], String> {
+pub fn check(seed: u64, _: &str, tree: &Tree) -> Result<[usize; 4], String> {
     // The interpreter zeroes and clamps by itself.
     let plain = TranslateOptions { hardening: Hardening::NONE, ..TranslateOptions::new(Target::WebGl) };
     let mut options = plain.clone();

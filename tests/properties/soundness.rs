@@ -31,7 +31,7 @@ fn budget(seed: u64) -> Budget {
     budget
 }
 
-fn check(seed: u64, source: &str, tree: &Tree) -> Result<[usize; 5], String> {
+pub fn check(seed: u64, source: &str, tree: &Tree) -> Result<[usize; 5], String> {
     let sinks =
         |findings: Vec<Finding>| findings.iter().map(|finding| (finding.sink, finding.expr)).collect::<BTreeSet<_>>();
     let (secrets, mut analysis) = (Secrets::named(tree, ["secret"]).unwrap(), Analysis::new(tree, budget(seed)));

@@ -7,3 +7,9 @@ mod items;
 mod options;
 mod program;
 mod shader;
+
+pub use boundary::essl_last_error;
+pub use items::*;
+pub use options::*;
+pub use program::*;
+pub use shader::*;
