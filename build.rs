@@ -2,14 +2,38 @@
 
 use std::error::Error;
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=grammar");
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
-    lalrpop::Configuration::new().set_in_dir("grammar").set_out_dir(&out).process()?;
+    write_parsers(&out)?;
     let functions = read_table(&std::fs::read_to_string("grammar/builtins.txt")?)?;
     Ok(std::fs::write(out.join("builtins.rs"), write_table(&functions)?)?)
+}
+
+/// One grammar gives two parsers. `src/syntax/parsers.rs` says why.
+fn write_parsers(out: &Path) -> Result<(), Box<dyn Error>> {
+    let grammar = std::fs::read_to_string("grammar/essl.lalrpop")?;
+    std::fs::write(out.join("tables.lalrpop"), &grammar)?;
+    std::fs::write(out.join("ascent.lalrpop"), grammar.replace("\ngrammar<", "\n#[recursive_ascent] grammar<"))?;
+    lalrpop::Configuration::new().set_in_dir(out).set_out_dir(out).force_build(true).process()?;
+    let code = std::fs::read_to_string(out.join("ascent.rs"))?;
+    Ok(std::fs::write(out.join("ascent.rs"), streamline(&code))?)
+}
+
+/// Two edits that only save time. If lalrpop's output changes, they find nothing to edit.
+fn streamline(ascent: &str) -> String {
+    // Half of the code would list the tokens that each state expects, and nothing reads those lists.
+    let code = ascent.replace("__expected = alloc::vec![", "__expected = unlisted![");
+    // `x = f()?; return Ok(x);` copies what `return f();` leaves in place.
+    let shorten = |rest: &str| {
+        let (call, rest) = rest.split_once("?;\n").filter(|(call, _)| !call.contains('\n'))?;
+        Some(format!("return {call};{}", rest.trim_start().strip_prefix("return Ok(__result);")?))
+    };
+    let mut parts = code.split("__result = ");
+    let start = parts.next().map(String::from);
+    start.into_iter().chain(parts.map(|rest| shorten(rest).unwrap_or_else(|| format!("__result = {rest}")))).collect()
 }
 
 /// A built-in function, with each of its overloads as a Rust expression.

@@ -39,6 +39,17 @@ impl<T> Arena<T> {
         self.since(start)
     }
 
+    /// Moves the end of a stack, from `start` on, into the arena.
+    #[inline]
+    pub(crate) fn take_from(&mut self, stack: &mut Vec<T>, start: usize) -> List<T>
+    where
+        T: Copy,
+    {
+        let list = self.extend(stack[start..].iter().copied());
+        stack.truncate(start);
+        list
+    }
+
     /// The handle that the next item will get.
     pub fn next_id(&self) -> Id<T> {
         Id::new(self.0.len())
@@ -112,6 +123,12 @@ impl<T> List<T> {
     pub(crate) fn slice(self, offset: usize, length: usize) -> Self {
         let start = self.start.index() + offset;
         Self { start: Id::new(start), end: Id::new(start + length) }
+    }
+}
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        Self::EMPTY
     }
 }
 

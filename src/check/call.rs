@@ -16,7 +16,8 @@ const MAX_CANDIDATES: usize = 6;
 
 impl Checker<'_> {
     pub(super) fn call(&mut self, callee: Token, count: usize, brackets: Brackets, close: Span) -> ExprId {
-        let arguments = self.tree.arguments.extend(self.operands.drain(self.operands.len() - count..));
+        let first = self.operands.len() - count;
+        let arguments = self.tree.arguments.take_from(&mut self.operands, first);
         let size = (brackets == Brackets::Sized).then(|| self.pop());
         let (span, symbol) = (callee.span.to(close), self.scopes.find(callee.name()));
         let is_constructor =

@@ -61,7 +61,8 @@ impl Checker<'_> {
         visits: &mut [Visit],
     ) -> Vec<FunctionId> {
         let first_call = |function| calls.partition_point(|&(caller, ..)| caller < function);
-        let (mut order, mut chain) = (Vec::new(), vec![(root, first_call(root), 0)]);
+        let (mut order, mut chain) = (Vec::with_capacity(16), Vec::with_capacity(16));
+        chain.push((root, first_call(root), 0));
         visits[root.index()] = Visit::Open;
         while let Some((function, next, deepest)) = chain.pop() {
             let Some(&(_, callee, span)) = calls.get(next).filter(|(caller, ..)| *caller == function) else {

@@ -8,7 +8,7 @@ use crate::preprocess::{Kind, Literal, Token};
 use crate::source::Span;
 use crate::syntax::{Expression, Node};
 use crate::tree::evaluate::{self, Folder};
-use crate::tree::{Expr, ExprId, ExprKind, List, Precision, Scalar, ScalarType, Storage, Type, VariableId};
+use crate::tree::{Expr, ExprId, ExprKind, List, Precision, Scalar, ScalarType, Storage, Type, Variable, VariableId};
 
 impl Checker<'_> {
     pub(super) fn expression(&mut self, nodes: Expression) -> ExprId {
@@ -50,14 +50,15 @@ impl Checker<'_> {
         self.operands.pop().expect("the grammar gives every node its operands")
     }
 
-    #[inline]
+    #[inline(always)]
     fn variable(&mut self, name: Token) -> ExprId {
         let Some(id) = self.find_variable(name) else { return self.invalid(name.span) };
-        self.tree[id].is_used = true;
-        self.reference(id, name.span)
+        let variable = &mut self.tree.variables[id];
+        variable.is_used = true;
+        self.tree.exprs.push(reference(id, variable, name.span))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn find_variable(&mut self, name: Token) -> Option<VariableId> {
         let found = match (self.scopes.find(name.name()), name.name().builtin_variable()) {
             (_, Some(builtin)) => self.builtin_variable(builtin, name.span),
@@ -68,17 +69,6 @@ impl Checker<'_> {
             }
         };
         found.inspect(|&id| self.record_use(name, index::Symbol::Variable(id)))
-    }
-
-    #[inline]
-    pub(super) fn reference(&mut self, id: VariableId, span: Span) -> ExprId {
-        let variable = &self.tree[id];
-        let kind = match (variable.value, variable.ty) {
-            (Some(value), Type::Basic(_)) => ExprKind::Constant(value),
-            _ => ExprKind::Variable(id),
-        };
-        let (ty, precision, is_const) = (variable.ty, variable.precision, variable.storage == Storage::Const);
-        self.tree.exprs.push(Expr { kind, ty, span, precision, is_const, has_effects: false, depth: 1 })
     }
 
     fn literal(&mut self, token: Token) -> ExprId {
@@ -145,30 +135,34 @@ impl Checker<'_> {
     }
 
     /// Adds an operator, a constructor or a call, as a constant if its value is known.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_folded(&mut self, expr: Expr) -> ExprId {
-        match expr.is_const.then(|| self.fold(&expr)).flatten() {
-            Some(value) => self.constant(value, expr.ty, expr.precision, expr.span),
-            None => self.tree.exprs.push(expr),
-        }
+        let id = self.tree.exprs.push(expr);
+        if expr.is_const { self.fold(id) } else { id }
     }
 
-    fn fold(&mut self, expr: &Expr) -> Option<List<Scalar>> {
-        let ([operands, result], tree) = (&mut self.components, &mut self.tree);
+    #[inline(never)]
+    fn fold(&mut self, id: ExprId) -> ExprId {
+        let (expr, [operands, result], tree) = (self.tree[id], &mut self.components, &mut self.tree);
         let mut known = true;
         operands.clear();
         tree.for_each_operand(expr.kind, |operand| match tree.value(operand) {
             Some(value) if !value.is_empty() => operands.extend_from_slice(value),
             _ => known = false,
         });
-        known.then(|| {
-            let mut folder = Folder::default();
-            evaluate::apply(&mut folder, tree, expr.kind, expr.ty, operands, result);
-            if folder.has_guessed {
-                tree.remarks.undefined_folds.push(tree.exprs.push(*expr));
-            }
-            tree.constants.extend(result.drain(..))
-        })
+        if !known {
+            return id;
+        }
+        let mut folder = Folder::default();
+        evaluate::apply(&mut folder, tree, expr.kind, expr.ty, operands, result);
+        let kind = ExprKind::Constant(tree.constants.take_from(result, 0));
+        let folded = Expr { kind, has_effects: false, depth: 1, ..expr };
+        if folder.has_guessed {
+            tree.remarks.undefined_folds.push(id);
+            return tree.exprs.push(folded);
+        }
+        tree[id] = folded;
+        id
     }
 
     /// Reports a value that is not of type `wanted`, and says whether all is well.
@@ -249,6 +243,17 @@ impl Checker<'_> {
             diagnostic.label(span, message);
         }
     }
+}
+
+/// The expression that names a variable. A constant that is no array or struct stands for its value.
+#[inline(always)]
+pub(super) fn reference(id: VariableId, variable: &Variable, span: Span) -> Expr {
+    let kind = match (variable.value, variable.ty) {
+        (Some(value), Type::Basic(_)) => ExprKind::Constant(value),
+        _ => ExprKind::Variable(id),
+    };
+    let (ty, precision, is_const) = (variable.ty, variable.precision, variable.storage == Storage::Const);
+    Expr { kind, ty, span, precision, is_const, has_effects: false, depth: 1 }
 }
 
 /// Writes integers as floats. The other way round, it is as likely that the place has the wrong type.

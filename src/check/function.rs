@@ -9,7 +9,7 @@ use crate::preprocess::Token;
 use crate::source::Span;
 use crate::syntax::{Parameter, Prototype, StatementId};
 use crate::tree::{Builtin, Direction, Function, FunctionId, List, Name, Storage, Tree, Type, Variable, VariableId};
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 /// Chromium files these names under a later version or an extension, and so lets GLSL ES 3.00 define them again.
 const REDEFINABLE: [Builtin; 6] = [

@@ -1,6 +1,7 @@
 //! Loops (GLSL ES section 6.3), and Chromium's rule against those that plainly never end.
 
 use super::Checker;
+use super::expression::reference;
 use crate::diagnostic::Rule;
 use crate::language::keyword::Keyword;
 use crate::preprocess::{Kind, Token};
@@ -43,7 +44,7 @@ impl Checker<'_> {
             Kind::Keyword(Keyword::While) => LoopKind::While,
             _ => LoopKind::For,
         };
-        let initializer = self.tree.statements.extend(self.statements.drain(start..));
+        let initializer = self.tree.statements.take_from(&mut self.statements, start);
         let head = Loop { kind, initializer, condition, step, body: List::EMPTY };
         if self.is_es100() {
             let index = self.check_restricted_loop(&head, keyword.span);
@@ -61,7 +62,8 @@ impl Checker<'_> {
                 let [Stmt { kind: StmtKind::Declare(variable), span }] = self.statements[start..] else {
                     return self.invalid(Span::default());
                 };
-                let target = self.reference(variable, self.tree[variable].span);
+                let target = reference(variable, &self.tree[variable], self.tree[variable].span);
+                let target = self.tree.exprs.push(target);
                 match self.tree[variable]
                     .initializer
                     .filter(|&value| !self.tree[target].is_const && self.tree[value].ty == self.tree[target].ty)

@@ -32,7 +32,7 @@ use crate::preprocess::{Dialect, Token};
 use crate::source::Span;
 use crate::syntax::{Syntax, TokenId};
 use crate::tree::{ExprId, Scalar, Stmt, Tree, Type};
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 pub fn check(
     syntax: &Syntax,
@@ -62,14 +62,14 @@ pub fn check(
         body: statement::Body::default(),
         outputs: outputs::Outputs::default(),
         private_bytes: 0,
-        measured: HashMap::new(),
+        measured: HashMap::default(),
         row_major: false,
         in_struct: false,
         operands: Vec::with_capacity(32),
-        statements: Vec::with_capacity(64),
-        components: [Vec::with_capacity(32), Vec::with_capacity(32)],
+        statements: Vec::with_capacity(20),
+        components: Default::default(),
     };
-    for &declaration in &syntax.top_level {
+    for &declaration in &syntax.statement_lists[syntax.top_level] {
         checker.statement(declaration);
     }
     if !checker.report.is_full() {

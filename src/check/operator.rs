@@ -59,7 +59,7 @@ impl Checker<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn binary_type(&mut self, op: BinaryOp, span: Span, left: ExprId, right: ExprId) -> Option<Type> {
         let ty = self.tree[left].ty;
         if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {

@@ -41,7 +41,7 @@ impl Scopes {
     pub fn new(names: usize, stage: Stage) -> Self {
         let bindings = vec![Binding { symbol: Symbol::None, depth: 0 }; names];
         let mut scopes =
-            Self { bindings, hidden: Vec::with_capacity(64), precisions: [None; 18], open: Vec::with_capacity(16) };
+            Self { bindings, hidden: Vec::with_capacity(48), precisions: [None; 18], open: Vec::with_capacity(16) };
         for dimension in [Dimension::Flat, Dimension::Cube] {
             scopes.set_precision(
                 Type::Sampler(Sampler { texel: ScalarType::Float, dimension, shadow: false }),
@@ -147,17 +147,16 @@ impl Checker<'_> {
     /// "Reserved Identifiers" in WebGL 1.0, and GLSL ES 3.00 section 3.9.
     #[inline]
     pub(super) fn check_not_reserved(&mut self, name: Token) {
-        let text = self.text(name.name()).as_bytes();
-        let reason = match text {
+        let reason = match self.tree.names.start(name.name()) {
             [b'g', b'l', b'_', ..] => "names that start with `gl_` are reserved",
             [b'w', b'e', b'b', b'g', b'l', b'_', ..] | [b'_', b'w', b'e', b'b', b'g', b'l', b'_', ..] => {
                 "names that start with `webgl_` or `_webgl_` are reserved"
             }
             // These could collide with the translation of another name.
-            [b'_', b'u' | b'b', ..] if text.len() > 1022 => {
+            [b'_', b'u' | b'b', ..] if self.text(name.name()).len() > 1022 => {
                 "names that start with `_u` or `_b` can have at most 1,022 characters"
             }
-            _ if text.windows(2).any(|pair| pair == b"__") => "names that contain `__` are reserved",
+            _ if self.tree.names.has_double_underscore(name.name()) => "names that contain `__` are reserved",
             _ => return,
         };
         self.error(Rule::ReservedName, name.span, reason);

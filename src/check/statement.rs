@@ -69,7 +69,7 @@ impl Checker<'_> {
             _ => self.statement(id),
         }
         self.body.ancestors -= levels;
-        self.tree.statements.extend(self.statements.drain(start..))
+        self.tree.statements.take_from(&mut self.statements, start)
     }
 
     pub(super) fn scoped(&mut self, id: StatementId, levels: u32) -> List<Stmt> {

@@ -61,7 +61,9 @@ impl Checker<'_> {
     fn missing_precision(&mut self, ty: Type, span: Span) -> Option<Precision> {
         let name = self.tree.type_name(if ty.shape().is_some() { Type::FLOAT } else { ty });
         if self.syntax.skipped_names.is_empty()
-            || self.syntax.top_level.iter().all(|&id| !matches!(self.syntax.statements[id], Statement::Skipped))
+            || self.syntax.statement_lists[self.syntax.top_level]
+                .iter()
+                .all(|&id| !matches!(self.syntax.statements[id], Statement::Skipped))
         {
             self.error(Rule::MissingPrecision, span, format!("`{name}` has no default precision here"))
                 .help(format!("add `precision highp {name};` at the top of the shader"));

@@ -6,6 +6,7 @@ use super::keyword::{Meaning, WORD_COUNT, WORDS};
 use super::{Builtin, BuiltinVariable, same_text};
 use crate::options::{Extension, Version};
 use std::hash::{BuildHasher, RandomState};
+use std::ops::Range;
 
 /// An interned identifier. [`Names`] has its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -81,20 +82,18 @@ impl Name {
 /// The text of every [`Name`] in one shader.
 #[derive(Clone, Debug)]
 pub struct Names {
+    /// The names that are not fixed.
     text: String,
-    entries: Vec<Entry>,
-    /// An open-addressed hash table of indices into `entries`, at most half full.
+    /// Where each of those starts in `text`, and where the last one ends.
+    bounds: Vec<u32>,
+    heads: Vec<Head>,
+    /// An open-addressed hash table of names, at most half full.
     slots: Vec<u32>,
     seed: u64,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Entry {
-    /// The first eight bytes, which settle most comparisons.
-    head: u64,
-    start: u32,
-    length: u32,
-}
+/// The first sixteen bytes of a name, padded with zeros. For a shorter name, that is all of it.
+type Head = u128;
 
 const VACANT: u32 = u32::MAX;
 const FIRST_SEED: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -104,25 +103,47 @@ const LONGEST_PROBE: usize = 128;
 
 impl Names {
     pub(crate) fn new() -> Self {
-        let mut entries = Vec::with_capacity(FIRST_SLOTS / 2);
-        entries.extend_from_slice(&FIXED_TABLE.entries);
-        let mut text = String::with_capacity(2 * FIXED_TEXT.len());
-        text.push_str(FIXED_TEXT);
-        Self { text, entries, slots: FIXED_TABLE.slots.to_vec(), seed: FIRST_SEED }
+        let (mut heads, mut bounds) = (Vec::with_capacity(FIXED + 160), Vec::with_capacity(160));
+        heads.extend_from_slice(&FIXED_TABLE.heads);
+        bounds.push(0);
+        Self { text: String::with_capacity(1024), bounds, heads, slots: FIXED_TABLE.slots.to_vec(), seed: FIRST_SEED }
     }
 
     /// The text of a name.
+    #[inline]
     pub fn text(&self, name: Name) -> &str {
-        let Entry { start, length, .. } = self.entries[name.index()];
-        &self.text[start as usize..(start + length) as usize]
+        match name.index().checked_sub(FIXED) {
+            Some(index) => &self.text[self.bounds[index] as usize..self.bounds[index + 1] as usize],
+            None => fixed_text(name.index()),
+        }
+    }
+
+    /// The first sixteen bytes of a name, padded with zeros. They are quicker to test than its text.
+    #[inline]
+    pub(crate) fn start(&self, name: Name) -> [u8; 16] {
+        self.heads[name.index()].to_le_bytes()
+    }
+
+    /// Tests a short name without a loop whose length would vary.
+    #[inline]
+    pub(crate) fn has_double_underscore(&self, name: Name) -> bool {
+        const ONES: Head = Head::from_le_bytes([1; 16]);
+        let head = self.heads[name.index()];
+        if head.to_le_bytes()[15] != 0 {
+            return self.text(name).contains("__");
+        }
+        let others = head ^ (ONES * Head::from(b'_'));
+        // A byte of this is zero where two underscores start.
+        let pairs = others | others >> 8;
+        pairs.wrapping_sub(ONES) & !pairs & (ONES << 7) != 0
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.entries.len()
+        self.heads.len()
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = Name> + use<> {
-        (0..self.entries.len() as u32).map(Name)
+        (0..self.len() as u32).map(Name)
     }
 
     pub(crate) fn intern(&mut self, text: &str) -> Name {
@@ -131,85 +152,96 @@ impl Names {
 
     /// Seeing the text after the name lets its head be read in one load.
     #[inline(always)]
-    pub(crate) fn intern_part(&mut self, text: &str, range: std::ops::Range<usize>) -> Name {
-        let rest = &text.as_bytes()[range.start..];
-        let (bytes, head) = (&rest[..range.len()], head(rest, range.len()));
-        let first = hash(self.seed, head, bytes);
+    pub(crate) fn intern_part(&mut self, text: &str, Range { start, end }: Range<usize>) -> Name {
+        if let Some(head) = short_head(text.as_bytes().split_at(start).1, end - start) {
+            let name = self.slots[hash(self.seed, head, &[]) & (self.slots.len() - 1)];
+            if self.heads.get(name as usize) == Some(&head) {
+                return Name(name);
+            }
+        }
+        self.search(text, start..end)
+    }
+
+    /// Leaves the name in the slot where its search starts. Most of the names that it pushes aside are never used.
+    #[inline(never)]
+    fn search(&mut self, text: &str, range: Range<usize>) -> Name {
+        let (head, text) = (head(&text.as_bytes()[range.start..], range.len()), &text[range]);
+        let (mask, first) = (self.slots.len() - 1, hash(self.seed, head, text.as_bytes()));
         let mut probe = first;
-        loop {
-            let slot = probe & (self.slots.len() - 1);
-            let name = self.slots[slot];
-            let Some(entry) = self.entries.get(name as usize) else {
-                return self.insert(slot, head, &text[range], probe - first);
-            };
-            if entry.head == head && entry.length as usize == bytes.len() && self.has_tail(entry, bytes) {
+        while self.slots[probe & mask] != VACANT {
+            let name = self.slots[probe & mask];
+            let is_whole = || text.len() < size_of::<Head>() || self.text(Name(name)) == text;
+            if self.heads[name as usize] == head && is_whole() {
+                self.slots.swap(first & mask, probe & mask);
                 return Name(name);
             }
             probe += 1;
         }
-    }
-
-    /// Whether a name of the same length and head goes on as `bytes` do. Most end within a second word.
-    #[inline(always)]
-    fn has_tail(&self, entry: &Entry, bytes: &[u8]) -> bool {
-        let own = || &self.text.as_bytes()[entry.start as usize..][..bytes.len()];
-        match bytes.len() {
-            ..=8 => true,
-            9..=16 => own().last_chunk::<8>() == bytes.last_chunk(),
-            _ => own() == bytes,
-        }
-    }
-
-    #[inline(never)]
-    fn insert(&mut self, slot: usize, head: u64, text: &str, probes: usize) -> Name {
-        let name = Name(self.entries.len() as u32);
-        self.slots[slot] = name.0;
-        self.entries.push(Entry { head, start: self.text.len() as u32, length: text.len() as u32 });
+        let name = Name(self.len() as u32);
+        self.slots[probe & mask] = name.0;
+        self.slots.swap(first & mask, probe & mask);
+        self.heads.push(head);
         self.text.push_str(text);
-        if probes > LONGEST_PROBE {
+        self.bounds.push(self.text.len() as u32);
+        if probe - first > LONGEST_PROBE {
             self.seed = RandomState::new().hash_one(name) | 1;
             self.rehash(self.slots.len());
         }
-        if 2 * self.entries.len() > self.slots.len() {
-            self.rehash(4 * self.slots.len());
+        if 2 * self.len() > self.slots.len() {
+            self.rehash(2 * self.slots.len());
         }
         name
     }
 
+    #[cold]
     fn rehash(&mut self, size: usize) {
         let mut slots = vec![VACANT; size];
         for name in self.iter() {
-            place(&mut slots, hash(self.seed, self.entries[name.index()].head, self.text(name).as_bytes()), name.0);
+            place(&mut slots, hash(self.seed, self.heads[name.index()], self.text(name).as_bytes()), name.0);
         }
         self.slots = slots;
     }
 }
 
-#[inline]
-const fn head(rest: &[u8], length: usize) -> u64 {
-    if let Some(chunk) = rest.first_chunk() {
-        return if length < 8 {
-            u64::from_le_bytes(*chunk) & ((1 << (8 * length)) - 1)
-        } else {
-            u64::from_le_bytes(*chunk)
-        };
+/// The head of a short name that starts a longer text.
+#[inline(always)]
+const fn short_head(rest: &[u8], length: usize) -> Option<Head> {
+    const MASKS: [Head; 16] = {
+        let (mut masks, mut length) = ([0; 16], 0);
+        while length < 16 {
+            masks[length] = (1 << (8 * length)) - 1;
+            length += 1;
+        }
+        masks
+    };
+    match rest.first_chunk() {
+        Some(chunk) if length < 16 => Some(Head::from_le_bytes(*chunk) & MASKS[length]),
+        _ => None,
     }
-    let (mut word, mut at) = (0, 0);
-    while at < length {
-        word |= (rest[at] as u64) << (8 * at);
-        at += 1;
-    }
-    word
 }
 
 #[inline]
-const fn hash(seed: u64, head: u64, mut bytes: &[u8]) -> usize {
-    const fn mix(word: u64, seed: u64) -> u64 {
-        let product = word as u128 * seed as u128;
+const fn head(rest: &[u8], length: usize) -> Head {
+    match (short_head(rest, length), rest.first_chunk()) {
+        (Some(head), _) => head,
+        (None, Some(chunk)) => Head::from_le_bytes(*chunk),
+        (None, None) => {
+            let mut padded = [0; 16];
+            padded.split_at_mut(length).0.copy_from_slice(rest.split_at(length).0);
+            Head::from_le_bytes(padded)
+        }
+    }
+}
+
+/// A name that fits in its head needs no `bytes`.
+#[inline(always)]
+const fn hash(seed: u64, head: Head, mut bytes: &[u8]) -> usize {
+    const fn mix(a: u64, b: u64) -> u64 {
+        let product = a as u128 * b as u128;
         (product >> 64) as u64 ^ product as u64
     }
-    let mut state = mix(head, seed);
-    while bytes.len() > 8
+    let mut state = mix(head as u64 ^ seed.rotate_left(32), (head >> 64) as u64 ^ seed);
+    while bytes.len() > size_of::<Head>()
         && let Some((before, chunk)) = bytes.split_last_chunk()
     {
         state = mix(state ^ u64::from_le_bytes(*chunk), seed);
@@ -226,29 +258,17 @@ const fn place(slots: &mut [u32], mut probe: usize, index: u32) {
 }
 
 struct FixedTable {
-    text: [u8; 4608],
-    length: usize,
-    entries: [Entry; FIXED],
+    heads: [Head; FIXED],
     slots: [u32; FIRST_SLOTS],
 }
 
 static FIXED_TABLE: FixedTable = {
-    let entries = [Entry { head: 0, start: 0, length: 0 }; FIXED];
-    let mut table = FixedTable { text: [0; 4608], length: 0, entries, slots: [VACANT; FIRST_SLOTS] };
-    let mut index = 0;
+    let (mut table, mut index) = (FixedTable { heads: [0; FIXED], slots: [VACANT; FIRST_SLOTS] }, 0);
     while index < FIXED {
         let bytes = fixed_text(index).as_bytes();
-        let head = head(bytes, bytes.len());
-        table.entries[index] = Entry { head, start: table.length as u32, length: bytes.len() as u32 };
-        place(&mut table.slots, hash(FIRST_SEED, head, bytes), index as u32);
-        table.text.split_at_mut(table.length).1.split_at_mut(bytes.len()).0.copy_from_slice(bytes);
-        table.length += bytes.len();
+        table.heads[index] = head(bytes, bytes.len());
+        place(&mut table.slots, hash(FIRST_SEED, table.heads[index], bytes), index as u32);
         index += 1;
     }
     table
-};
-
-static FIXED_TEXT: &str = match str::from_utf8(FIXED_TABLE.text.split_at(FIXED_TABLE.length).0) {
-    Ok(text) => text,
-    Err(_) => panic!("keywords are ASCII"),
 };

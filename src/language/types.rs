@@ -7,6 +7,8 @@ use std::fmt;
 
 /// The type of a value. Precision is no part of it. Equal types compare equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// As two whole words. With a one-byte tag it is copied in overlapping parts, which stalls the processor.
+#[repr(u32)]
 pub enum Type {
     /// The type of an expression that has an error. A valid shader has none.
     Error,
@@ -84,6 +86,7 @@ impl ScalarType {
 
 /// A scalar (1 by 1), a vector (one column) or a matrix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(align(4))]
 pub struct Shape {
     /// The type of each component.
     pub scalar: ScalarType,
@@ -139,6 +142,7 @@ impl fmt::Display for Shape {
 
 /// The type of a sampler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(align(4))]
 pub struct Sampler {
     /// The type of a texel's components.
     pub texel: ScalarType,
@@ -251,10 +255,18 @@ impl Precision {
     pub fn name(self) -> &'static str {
         ["lowp", "mediump", "highp"][self as usize]
     }
+
+    /// As `Option::max`, but without its branches.
+    #[inline(always)]
+    pub(crate) fn higher(a: Option<Self>, b: Option<Self>) -> Option<Self> {
+        let rank = |precision: Option<Self>| (precision.map_or(3, |known| known as u8) + 1) & 3;
+        std::hint::select_unpredictable(rank(a) < rank(b), b, a)
+    }
 }
 
 /// The value of one component.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[repr(u32)]
 pub enum Scalar {
     /// A `float`.
     Float(f32),

@@ -2,8 +2,7 @@
 
 use super::view::View;
 use crate::Span;
-use crate::preprocess::Kind;
-use logos::Logos;
+use crate::preprocess::{Kind, lex};
 
 #[derive(Clone, Copy)]
 pub struct Word<'a> {
@@ -17,8 +16,8 @@ pub struct Word<'a> {
 /// The tokens and line breaks of a stretch, without any preprocessing.
 pub fn words<'a>(view: View<'a>, stretch: Span) -> impl Iterator<Item = Word<'a>> {
     let (source, mut directive, mut before) = (view.map.text(stretch), None, "\n");
-    Kind::lexer(source.as_bytes()).spanned().map(move |(kind, range)| {
-        let (kind, text) = (kind.unwrap_or(Kind::Stray), source.get(range.clone()).unwrap_or_default());
+    lex(source).map(move |(kind, range)| {
+        let text = source.get(range.clone()).unwrap_or_default();
         directive = match (kind, directive) {
             (Kind::Newline, _) if before != "\\" => None,
             (Kind::Hash, None) => Some(""),

@@ -1,7 +1,8 @@
 //! `#if` and its relatives, and skipping the text that they turn off.
 
+use super::scan::Until;
 use super::token::block_comment_length;
-use super::{Kind, Preprocessor, Token};
+use super::{Preprocessor, Token};
 use crate::diagnostic::Rule;
 use crate::source::Span;
 use std::ops::Range;
@@ -95,9 +96,7 @@ impl Preprocessor<'_> {
     /// In skipped text, only the nesting of conditionals matters.
     pub(super) fn obey_while_skipping(&mut self) {
         let hash = self.lexer.span().end - 1;
-        if self.lexer.next() == Some(Ok(Kind::OpenComment)) {
-            return self.unterminated_comment(self.input.span(self.lexer.span()).start);
-        }
+        self.scan(Until::NextToken);
         let (word, span) = (self.lexer.slice(), self.input.span(hash..self.lexer.span().end));
         let buried = self.conditionals.last().is_some_and(|conditional| conditional.state == State::Buried);
         self.at_line_start =
@@ -107,7 +106,7 @@ impl Preprocessor<'_> {
                 self.conditionals.push(Conditional { opened: span, state: State::Buried, has_else: false });
             }
             [b'e', ..] if self.at_line_start => self.with_line(|this, line, _| this.conditional(word, span, line)),
-            _ => self.check_skipped_length(self.lexer.span()),
+            _ => {}
         }
     }
 

@@ -1,5 +1,6 @@
 //! Reads a directive and hands it on. `#pragma`, `#line` and `#error` end here.
 
+use super::scan::Until;
 use super::{Kind, Preprocessor, Token};
 use crate::diagnostic::Rule;
 use crate::diagnostic::suggest::did_you_mean;
@@ -42,7 +43,7 @@ impl Preprocessor<'_> {
     }
 
     fn obey(&mut self, hash: Span) {
-        let name = self.lex_in_directive();
+        let name = self.scan(Until::NextToken);
         if name.ends_line() {
             return;
         }
@@ -77,27 +78,11 @@ impl Preprocessor<'_> {
 
     /// Calls `act` with the rest of the line, and the span of its line break.
     pub(super) fn with_line(&mut self, act: impl FnOnce(&mut Self, &[Token], Span)) {
+        let end = self.scan(Until::LineEnd).span;
         let mut line = std::mem::take(&mut self.line);
-        let end = self.read_line(&mut line);
         act(self, &line, end);
         line.clear();
         self.line = line;
-    }
-
-    pub(super) fn read_line(&mut self, line: &mut Vec<Token>) -> Span {
-        loop {
-            let token = self.lex_in_directive();
-            if token.ends_line() {
-                return token.span;
-            }
-            line.push(token);
-        }
-    }
-
-    /// The lexer is inlined into the main loop, and only once more.
-    #[inline(never)]
-    pub(super) fn lex_in_directive(&mut self) -> Token {
-        self.lex()
     }
 
     pub(super) fn expect_end(&mut self, directive: Span, rest: &[Token]) {

@@ -53,6 +53,12 @@ impl<'a> Input<'a> {
         self.shifted(self.prepared.splices.original(Span::new(range)))
     }
 
+    /// Whether [`span`](Self::span) changes anything.
+    #[inline]
+    pub fn moves_spans(&self) -> bool {
+        self.shift != 0 || self.prepared.joined.is_some()
+    }
+
     #[inline]
     fn shifted(&self, span: Span) -> Span {
         Span { start: span.start + self.shift, end: span.end + self.shift }

@@ -6,7 +6,7 @@ use crate::diagnostic::Rule;
 use crate::language::Name;
 use crate::options::Extension;
 use crate::source::Span;
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 pub const DEFINED: Name = Name::fixed("defined");
 pub const LINE: Name = Name::fixed("__LINE__");
@@ -37,26 +37,32 @@ pub struct MacroUse {
     pub definition: Span,
 }
 
-#[derive(Default)]
 pub struct Macros {
     pub table: Arena<Macro>,
     pub tokens: Arena<Token>,
     pub uses: Vec<MacroUse>,
-    by_name: Vec<Option<Id<Macro>>>,
+    /// 0 for a name that is no macro, and otherwise its index in `table` plus 1.
+    by_name: Vec<u32>,
 }
 
 impl Macros {
-    #[inline]
-    pub fn find(&self, name: Name) -> Option<Id<Macro>> {
-        *self.by_name.get(name.index())?
+    pub fn new() -> Self {
+        let (table, tokens) = (Arena::with_capacity(22), Arena::with_capacity(64));
+        Self { table, tokens, uses: Vec::new(), by_name: vec![0; 512] }
     }
 
+    #[inline]
+    pub fn find(&self, name: Name) -> Option<Id<Macro>> {
+        Some(Id::new(self.by_name.get(name.index())?.checked_sub(1)? as usize))
+    }
+
+    #[inline(always)]
     fn insert(&mut self, name: Name, parameters: Option<List<Token>>, body: List<Token>, definition: Option<Span>) {
         if self.by_name.len() <= name.index() {
-            self.by_name.resize(name.index() + 256, None);
+            self.by_name.resize(name.index() + 256, 0);
         }
-        self.by_name[name.index()] =
-            Some(self.table.push(Macro { name, parameters, body, definition, disabled: false, open: 0 }));
+        self.table.push(Macro { name, parameters, body, definition, disabled: false, open: 0 });
+        self.by_name[name.index()] = self.table.len() as u32;
     }
 }
 
@@ -65,7 +71,7 @@ impl Preprocessor<'_> {
         // A prelude can change the version, and with it the extensions.
         for &extension in Extension::ALL {
             if let Some(id) = self.macros.by_name.get_mut(Name::of_extension(extension).index()) {
-                *id = None;
+                *id = 0;
             }
         }
         let fixed = [(LINE, 0), (FILE, 0), (VERSION, self.dialect.version.number()), (GL_ES, 1), (PRECISION_HIGH, 1)];
@@ -103,7 +109,7 @@ impl Preprocessor<'_> {
             && span.start == name.span.end
         {
             let start = self.macros.tokens.next_id();
-            let Some(rest) = self.parameters(*span, rest, indices.insert(HashMap::new())) else { return };
+            let Some(rest) = self.parameters(*span, rest, indices.insert(HashMap::default())) else { return };
             (parameters, body) = (Some(self.macros.tokens.since(start)), rest);
         }
         let body = self.macros.tokens.extend(body.iter().map(|&token| {
@@ -173,7 +179,7 @@ impl Preprocessor<'_> {
             None => return,
             Some(Macro { definition: None, .. }) => "it is predefined",
             Some(Macro { open: 1.., .. }) => "it is being expanded",
-            Some(_) => return self.macros.by_name[name.name().index()] = None,
+            Some(_) => return self.macros.by_name[name.name().index()] = 0,
         };
         let message = format!("`{}` cannot be undefined: {problem}", self.names.text(name.name()));
         self.report.error(Rule::MacroDefinition, name.span, message);

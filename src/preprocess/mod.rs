@@ -10,6 +10,8 @@ mod glslify;
 mod include;
 mod input;
 mod macros;
+mod number;
+mod scan;
 mod splice;
 mod token;
 mod trace;
@@ -17,6 +19,8 @@ mod version;
 
 pub use include::{Assembly, Include, IncludeStyle, Includes};
 pub use macros::MacroUse;
+#[cfg(all(feature = "lsp", not(target_family = "wasm")))]
+pub use scan::lex;
 pub use token::{Kind, Literal, Token};
 pub use trace::{Definition, Trace};
 pub use version::Dialect;
@@ -29,6 +33,7 @@ use crate::source::{SourceMap, Span};
 use include::Includer;
 use input::{Input, Prepared, Written};
 use logos::{Lexer, Logos};
+use scan::Until;
 
 pub struct Preprocessed {
     /// `None` if an error left nothing that is worth parsing.
@@ -116,11 +121,11 @@ impl<'a> Preprocessor<'a> {
             report,
             names: Names::new(),
             dialect: Dialect::new(options, Version::Es100),
-            macros: macros::Macros::default(),
+            macros: macros::Macros::new(),
             trace: None,
             expander: expand::Expander::default(),
             conditionals: Vec::new(),
-            line: Vec::new(),
+            line: Vec::with_capacity(32),
             expanded: Vec::new(),
         }
     }
@@ -140,22 +145,12 @@ impl<'a> Preprocessor<'a> {
         self.predefine_macros();
         self.enter_prelude();
         loop {
-            // Nine tokens in ten take one of the first two arms, which ask their kind only once.
-            match self.next_kind() {
-                Kind::Name => {
-                    self.at_line_start = false;
-                    let name = self.token(Kind::Name);
-                    if self.macros.find(name.name()).is_some() { self.emit_expansion(name) } else { self.emit(name) }
-                }
-                kind if kind.is_punctuation() => {
-                    self.at_line_start = false;
-                    self.tokens.push(Token { kind, value: 0, span: self.input.span(self.lexer.span()) });
-                }
-                kind => match self.token(kind) {
-                    token if !self.is_text(token) => {}
-                    Token { kind: Kind::End, .. } => break,
-                    token => self.emit(token),
-                },
+            let token = self.scan(Until::Special);
+            match token.kind {
+                _ if !self.is_text(token) => {}
+                Kind::End => break,
+                Kind::Name if self.macros.find(token.name()).is_some() => self.emit_expansion(token),
+                _ => self.emit(token),
             }
         }
         self.close_conditionals(0);
@@ -166,7 +161,7 @@ impl<'a> Preprocessor<'a> {
     /// The next token that is no part of a directive, before macro expansion.
     fn next_in_text(&mut self) -> Token {
         loop {
-            let token = self.lex();
+            let token = self.scan(Until::NextToken);
             if self.is_text(token) {
                 return token;
             }
@@ -186,38 +181,6 @@ impl<'a> Preprocessor<'a> {
         false
     }
 
-    #[inline(always)]
-    fn lex(&mut self) -> Token {
-        let kind = self.next_kind();
-        self.token(kind)
-    }
-
-    #[inline(always)]
-    fn next_kind(&mut self) -> Kind {
-        self.lexer.next().map_or(Kind::End, |kind| kind.unwrap_or(Kind::Stray))
-    }
-
-    /// The token that the lexer has just read.
-    #[inline(always)]
-    fn token(&mut self, mut kind: Kind) -> Token {
-        let range = self.lexer.span();
-        let span = self.input.span(range.clone());
-        let mut value = 0;
-        if range.len() > Spec::WebGl1.max_token_length() && matches!(kind, Kind::Name | Kind::Literal(_)) {
-            self.check_length(range.len(), span);
-        }
-        match &mut kind {
-            Kind::Name => value = self.names.intern_part(self.input.text, range).0,
-            Kind::Literal(literal) => (*literal, value) = token::read_number(*literal, &self.input.text[range]),
-            Kind::OpenComment => {
-                self.unterminated_comment(span.start);
-                kind = Kind::End;
-            }
-            _ => {}
-        }
-        Token { kind, value, span }
-    }
-
     fn emit_expansion(&mut self, name: Token) {
         let mut expanded = std::mem::take(&mut self.expanded);
         self.lookahead = Some(name);
@@ -234,21 +197,24 @@ impl<'a> Preprocessor<'a> {
     #[inline(always)]
     fn emit(&mut self, mut token: Token) {
         match token.kind {
-            Kind::Name | Kind::Painted => match token.name().meaning(self.dialect.version) {
-                Meaning::Name => token.kind = Kind::Name,
-                Meaning::Type(_) => token.kind = Kind::Type,
-                Meaning::Keyword(keyword) => token.kind = Kind::Keyword(keyword),
-                Meaning::Qualifier(qualifier) => token.kind = Kind::Qualifier(qualifier),
-                Meaning::Bool(value) => (token.kind, token.value) = (Kind::Literal(Literal::Bool), value.into()),
-                Meaning::ExtensionQualifier(qualifier, extension) if self.dialect.enabled().contains(extension) => {
-                    token.kind = Kind::Qualifier(qualifier);
-                }
-                Meaning::ExtensionQualifier(..) | Meaning::Reserved => token.kind = self.reserved_word(token),
+            Kind::Name | Kind::Painted => match scan::kind_of(token.name(), self.dialect.version) {
+                Some(kind) => token.kind = kind,
+                None => token = self.special_word(token),
             },
             Kind::Hash | Kind::Stray => return self.stray_character(token.span),
             _ => {}
         }
         self.tokens.push(token);
+    }
+
+    fn special_word(&mut self, token: Token) -> Token {
+        match token.name().meaning(self.dialect.version) {
+            Meaning::Bool(value) => Token { kind: Kind::Literal(Literal::Bool), value: value.into(), ..token },
+            Meaning::ExtensionQualifier(qualifier, extension) if self.dialect.enabled().contains(extension) => {
+                Token { kind: Kind::Qualifier(qualifier), ..token }
+            }
+            _ => Token { kind: self.reserved_word(token), ..token },
+        }
     }
 
     /// Reports a reserved word, and gives the kind that lets parsing go on best.
@@ -303,7 +269,7 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    #[cold]
+    #[inline]
     fn check_length(&mut self, length: usize, span: Span) {
         let limit = self.dialect.spec.max_token_length();
         if length > limit {

@@ -227,22 +227,3 @@ fn block_comment(lexer: &mut Lexer<Kind>) -> FilterResult<(), ()> {
 pub fn block_comment_length(rest: &[u8]) -> Option<usize> {
     memchr::memchr_iter(b'/', rest).find(|&at| at > 0 && rest[at - 1] == b'*').map(|at| at + 1)
 }
-
-/// The bits of a number, and its kind once its size is known.
-pub fn read_number(literal: Literal, text: &str) -> (Literal, u32) {
-    let integer = |digits: &str| match digits.as_bytes() {
-        [b'0', b'x' | b'X', ..] => u32::from_str_radix(&digits[2..], 16),
-        [b'0', _, ..] => u32::from_str_radix(digits, 8),
-        _ => digits.parse(),
-    };
-    // Browsers flush denormals, as GPUs may.
-    let float = |digits: &str| digits.parse().ok().filter(|value| *value >= f32::MIN_POSITIVE).map_or(0, f32::to_bits);
-    let without_suffix = || &text[..text.len() - 1];
-    match literal {
-        Literal::Int => integer(text).map_or((Literal::HugeInt, u32::MAX), |value| (literal, value)),
-        Literal::Uint => integer(without_suffix()).map_or((Literal::HugeUint, u32::MAX), |value| (literal, value)),
-        Literal::Float => (literal, float(text)),
-        Literal::Suffixed => (literal, float(without_suffix())),
-        Literal::Bool | Literal::HugeInt | Literal::HugeUint | Literal::Malformed => (literal, 0),
-    }
-}

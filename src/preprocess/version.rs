@@ -1,5 +1,6 @@
 //! `#version` and `#extension`: which language the shader is in.
 
+use super::scan::Until;
 use super::{Kind, Literal, Preprocessor, Token};
 use crate::diagnostic::suggest::did_you_mean;
 use crate::diagnostic::{Diagnostic, Report, Rule};
@@ -108,15 +109,24 @@ impl Dialect {
 impl Preprocessor<'_> {
     /// Reads the `#version` line, if the shader starts with one.
     pub(super) fn read_version(&mut self) {
-        let mut ahead = self.lexer.clone();
-        let starts_directive = ahead.find(|kind| *kind != Ok(Kind::Newline)) == Some(Ok(Kind::Hash));
-        let hash = self.input.span(ahead.span());
-        if !(starts_directive && ahead.next().is_some() && ahead.slice() == b"version") {
+        let start = self.lexer.clone();
+        let mut first = self.scan(Until::NextToken);
+        while first.kind == Kind::Newline {
+            first = self.scan(Until::NextToken);
+        }
+        if !(first.kind == Kind::Hash
+            && self.scan(Until::NextToken).kind == Kind::Name
+            && self.lexer.slice() == b"version")
+        {
+            if !self.halted {
+                self.lexer = start;
+            }
             return;
         }
-        self.lexer = ahead;
-        let mut line = Vec::new();
-        let end = self.read_line(&mut line);
+        self.with_line(|this, line, end| this.version(first.span, line, end));
+    }
+
+    fn version(&mut self, hash: Span, line: &[Token], end: Span) {
         let span = line.last().map_or(hash, |last| hash.to(last.span));
         let is_es = |token: &Token| token.kind == Kind::Name && self.names.text(token.name()) == "es";
         let number = line.first().filter(|token| matches!(token.kind, Kind::Literal(Literal::Int | Literal::Uint)));

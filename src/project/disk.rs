@@ -13,7 +13,7 @@ pub struct Disk;
 impl FileSystem for Disk {
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         // Room for most shaders costs less than asking for the size.
-        let mut bytes = Vec::with_capacity(1 << 16);
+        let mut bytes = Vec::with_capacity(1 << 15);
         fs::File::open(path)?.take(limit).read_to_end(&mut bytes)?;
         Ok(bytes)
     }

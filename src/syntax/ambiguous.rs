@@ -5,6 +5,7 @@
 
 use super::builder::Builder;
 use super::*;
+use crate::preprocess::Kind;
 
 impl Builder<'_> {
     /// The declaration that is spelt as `expression` is, and the name of its type.

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::language::Type;
+use crate::preprocess::Kind;
 
 pub struct Builder<'a> {
     pub syntax: Syntax,
@@ -32,7 +33,8 @@ const ASSIGNMENT: u8 = 1;
 
 impl<'a> Builder<'a> {
     pub fn new(tokens: &'a [Token]) -> Self {
-        let count = tokens.len();
+        // A short shader is mostly declarations, and would outgrow shares that fit a long one.
+        let count = tokens.len() + 256;
         let syntax = Syntax {
             nodes: Arena::with_capacity(count * 2 / 3),
             statements: Arena::with_capacity(count / 6),
@@ -71,7 +73,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn statements_since(&mut self, mark: Mark) -> List<StatementId> {
-        self.syntax.statement_lists.extend(self.items.drain(mark.0 as usize..))
+        self.syntax.statement_lists.take_from(&mut self.items, mark.0 as usize)
     }
 
     pub fn block(&mut self, open: TokenId, items: Mark) -> StatementId {

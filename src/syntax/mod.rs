@@ -4,19 +4,14 @@
 
 mod ambiguous;
 mod builder;
+mod parsers;
 mod repair;
-
-lalrpop_util::lalrpop_mod!(
-    #[allow(clippy::all, unused_imports)]
-    grammar,
-    "/essl.rs"
-);
 
 use crate::arena::{Arena, Id, List};
 use crate::diagnostic::Report;
 use crate::language::{Name, Names};
 use crate::options::{Limits, Version};
-use crate::preprocess::{Kind, Token};
+use crate::preprocess::Token;
 
 pub type TokenId = Id<Token>;
 pub type Expression = List<Node>;
@@ -28,7 +23,7 @@ pub type LoopId = Id<LoopHead>;
 
 #[derive(Default)]
 pub struct Syntax {
-    pub top_level: Vec<StatementId>,
+    pub top_level: List<StatementId>,
     pub tokens: Arena<Token>,
     pub nodes: Arena<Node>,
     pub statements: Arena<Statement>,
@@ -184,19 +179,9 @@ pub fn parse(
     }
     let mut repairer = repair::Repairer::new(tokens, names, version);
     while !repairer.tokens.is_empty() {
-        let tokens = &repairer.tokens;
-        let mut builder = builder::Builder::new(tokens);
-        let terminals = tokens.iter().enumerate().map(|(index, token)| (token.kind, TokenId::new(index)));
-        match grammar::ShaderParser::new().parse(&mut builder, terminals) {
-            Ok(top_level) => {
-                let syntax = builder.syntax;
-                let top_level = syntax.statement_lists[top_level].to_vec();
-                return Some(Syntax {
-                    top_level,
-                    tokens: repairer.tokens.into(),
-                    skipped_names: repairer.skipped,
-                    ..syntax
-                });
+        match parsers::parse(&repairer.tokens) {
+            Ok(syntax) => {
+                return Some(Syntax { tokens: repairer.tokens.into(), skipped_names: repairer.skipped, ..syntax });
             }
             Err(error) => repairer.repair(error, report)?,
         }

@@ -6,7 +6,7 @@
 mod mistake;
 mod outline;
 
-use super::TokenId;
+use super::parsers::Error;
 use crate::diagnostic::Report;
 use crate::language::keyword::Keyword;
 use crate::language::{Name, Names};
@@ -42,7 +42,7 @@ impl<'a> Repairer<'a> {
 
     /// `None` means that it is time to give up.
     #[cold]
-    pub fn repair(&mut self, error: ParseError<(), (Kind, TokenId), &str>, report: &mut Report) -> Option<()> {
+    pub fn repair(&mut self, error: Error, report: &mut Report) -> Option<()> {
         let (at, expected) = match error {
             ParseError::UnrecognizedToken { token: (_, (_, id), _), expected } => (id.index(), expected),
             ParseError::UnrecognizedEof { expected, .. } => (self.tokens.len(), expected),

@@ -18,7 +18,7 @@ impl Tree {
         self.for_each_operand(kind, |operand| {
             let operand = &self[operand];
             expr.span = expr.span.to(operand.span);
-            expr.precision = expr.precision.max(operand.precision);
+            expr.precision = Precision::higher(expr.precision, operand.precision);
             expr.is_const &= operand.is_const;
             expr.has_effects |= operand.has_effects;
             expr.depth = expr.depth.max(operand.depth);

@@ -25,8 +25,8 @@ pub use visit::{Child, Visitor, walk_expr, walk_stmt};
 
 use crate::arena::index_by_handle;
 use crate::options::{Extensions, Options, Spec, Stage, Version};
+use foldhash::HashMap;
 use slotmap::SlotMap;
-use std::collections::HashMap;
 use std::ops::Index;
 
 /// A shader that has passed validation.
@@ -77,6 +77,8 @@ pub struct Tree {
 impl Tree {
     /// An empty tree with room for a shader of this many tokens.
     pub(crate) fn new(options: &Options, spec: Spec, version: Version, names: Names, tokens: usize) -> Self {
+        // A short shader is mostly declarations, and would outgrow shares that fit a long one.
+        let (operations, tokens) = (tokens, tokens + 128);
         Self {
             stage: options.stage,
             spec,
@@ -94,14 +96,14 @@ impl Tree {
             remarks: remarks::Remarks::default(),
             options: options.clone(),
             variables: SlotMap::with_capacity_and_key(tokens / 10),
-            exprs: Arena::with_capacity(tokens * 3 / 5),
+            exprs: Arena::with_capacity(operations * 2 / 3),
             arguments: Arena::with_capacity(tokens / 6),
             constants: Arena::with_capacity(tokens / 6),
             statements: Arena::with_capacity(tokens / 10),
             cases: Arena::default(),
             parameters: Arena::with_capacity(tokens / 32),
             arrays: Arena::default(),
-            array_ids: HashMap::new(),
+            array_ids: HashMap::default(),
         }
     }
 

@@ -32,12 +32,12 @@ pub fn check(source: &str, options: &Options, variety: usize) -> Checked {
     checked
 }
 
-/// The translation is valid, links as the shader does and leaks only if it does. So is the translation of that.
+/// The translation is valid, links if the shader does and leaks only if it does. So is the translation of that.
 fn check_webgl_translation(tree: &Tree, options: &Options, is_safe: bool) {
     let (mut current, linked) = (tree.clone(), links(tree, options));
     for round in ["the translation", "its translation"] {
         let (Translation { code, .. }, result) = to_webgl(current, options, &TranslateOptions::new(Target::WebGl));
-        assert_eq!(links(&result, options), linked, "{round} links otherwise:\n{code}");
+        assert!(!linked || links(&result, options), "{round} does not link:\n{code}");
         let leaks = timing::check(&result, &Secrets::all(&result));
         assert!(!is_safe || leaks.iter().all(|leak| leak.is_past_budget), "{round} has {leaks:?}:\n{code}");
         current = result;

@@ -13,6 +13,8 @@ use std::sync::Arc;
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
+    // Once it has seen a block this large freed, glibc keeps its heap between shaders and need not fault it in again.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)));
     let bar = Bar::default();
     let show_progress = |done, total| bar.show(done, total);
     let mut environment = Environment::new(Arc::new(Disk), io::stdin(), bar.above(io::stderr()));
