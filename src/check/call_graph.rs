@@ -14,6 +14,16 @@ enum Visit {
     Done(u32),
 }
 
+struct Search<'a> {
+    /// Sorted by caller.
+    calls: &'a [(FunctionId, FunctionId, Span)],
+    visits: Vec<Visit>,
+    /// The functions that have been found, each after its callees.
+    order: Vec<FunctionId>,
+    /// The open functions, each with its next call and the length of its longest chain so far.
+    chain: Vec<(FunctionId, usize, u32)>,
+}
+
 impl Checker<'_> {
     pub(super) fn note_call(&mut self, callee: FunctionId, span: Span) {
         self.functions.calls.extend(self.body.function.map(|caller| (caller, callee, span)));
@@ -33,35 +43,27 @@ impl Checker<'_> {
         }
         let mut calls = std::mem::take(&mut self.functions.calls);
         calls.sort_by_key(|&(caller, ..)| caller);
-        let mut visits = vec![Visit::New; self.tree.functions.len()];
-        if let Some(main) = main {
-            self.tree.call_order = self.visit_calls(main, &calls, &mut visits);
+        let (functions, is_library) = (self.tree.functions.ids(), self.tree.is_library);
+        let (visits, order) = (vec![Visit::New; functions.len()], Vec::with_capacity(functions.len()));
+        let mut search = Search { calls: &calls, visits, order, chain: Vec::with_capacity(16) };
+        for root in main.into_iter().chain(functions.filter(|_| is_library)) {
+            self.visit_calls(root, &mut search);
         }
-        if self.tree.is_library {
-            let functions: Vec<_> = self.tree.functions.iter().map(|(id, _)| id).collect();
-            for function in functions {
-                if visits[function.index()] == Visit::New {
-                    let order = self.visit_calls(function, &calls, &mut visits);
-                    self.tree.call_order.extend(order.into_iter().filter(|&id| self.tree.functions[id].body.is_some()));
-                }
-            }
-        }
+        let live = search.order.len();
         for &(caller, ..) in &calls {
-            if visits[caller.index()] == Visit::New {
-                self.visit_calls(caller, &calls, &mut visits);
-            }
+            self.visit_calls(caller, &mut search);
         }
+        search.order.truncate(live);
+        search.order.retain(|&id| !is_library || self.tree[id].body.is_some());
+        self.tree.call_order = search.order;
     }
 
-    /// Searches depth first from `root`, and gives the new functions that it finds, each after its callees.
-    fn visit_calls(
-        &mut self,
-        root: FunctionId,
-        calls: &[(FunctionId, FunctionId, Span)],
-        visits: &mut [Visit],
-    ) -> Vec<FunctionId> {
+    /// Searches depth first from `root`, unless an earlier search has found it.
+    fn visit_calls(&mut self, root: FunctionId, Search { calls, visits, order, chain }: &mut Search) {
+        if visits[root.index()] != Visit::New {
+            return;
+        }
         let first_call = |function| calls.partition_point(|&(caller, ..)| caller < function);
-        let (mut order, mut chain) = (Vec::with_capacity(16), Vec::with_capacity(16));
         chain.push((root, first_call(root), 0));
         visits[root.index()] = Visit::Open;
         while let Some((function, next, deepest)) = chain.pop() {
@@ -95,7 +97,6 @@ impl Checker<'_> {
                 }
             }
         }
-        order
     }
 
     fn check_defined(&mut self, callee: FunctionId, span: Span) {

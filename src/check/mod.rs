@@ -67,7 +67,7 @@ pub fn check(
         in_struct: false,
         operands: Vec::with_capacity(32),
         statements: Vec::with_capacity(20),
-        components: Default::default(),
+        components: [Vec::with_capacity(32), Vec::with_capacity(32)],
     };
     for &declaration in &syntax.statement_lists[syntax.top_level] {
         checker.statement(declaration);

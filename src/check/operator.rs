@@ -245,7 +245,7 @@ impl Checker<'_> {
 }
 
 /// The result of any operator but `==` and `!=`.
-#[inline]
+#[inline(always)]
 fn arithmetic_shape(op: BinaryOp, left: Shape, right: Shape) -> Option<Shape> {
     let componentwise = match (left.is_scalar(), right.is_scalar()) {
         (_, true) => Some(left),

@@ -50,9 +50,16 @@ impl Qualifiers {
 }
 
 impl Checker<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn qualifiers(&mut self, list: List<Qualifier>, of_parameter: bool) -> Qualifiers {
         let mut all = Qualifiers::default();
+        if !list.is_empty() {
+            self.sort_qualifiers(list, of_parameter, &mut all);
+        }
+        all
+    }
+
+    fn sort_qualifiers(&mut self, list: List<Qualifier>, of_parameter: bool, all: &mut Qualifiers) {
         let mut previous: Option<(u8, Token)> = None;
         for qualifier in &self.syntax.qualifiers[list] {
             let token = self.token(qualifier.token);
@@ -90,7 +97,6 @@ impl Checker<'_> {
             }
             previous = Some((rank, token));
         }
-        all
     }
 
     #[cold]

@@ -86,6 +86,7 @@ impl Scopes {
     }
 
     /// Binds a name in the innermost scope, and gives what it already meant in that scope.
+    #[inline(always)]
     pub fn bind(&mut self, name: Name, symbol: Symbol) -> Symbol {
         let depth = self.open.len() as u32;
         let earlier = std::mem::replace(&mut self.bindings[name.index()], Binding { symbol, depth });
@@ -121,6 +122,7 @@ pub fn precision_class(ty: Type) -> Option<usize> {
 }
 
 impl Checker<'_> {
+    #[inline(always)]
     pub(super) fn declare(&mut self, name: Name, span: Span, symbol: Symbol) {
         self.record_declaration(name, span, symbol);
         let earlier = self.scopes.bind(name, symbol);
@@ -145,21 +147,28 @@ impl Checker<'_> {
     }
 
     /// "Reserved Identifiers" in WebGL 1.0, and GLSL ES 3.00 section 3.9.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_not_reserved(&mut self, name: Token) {
-        let reason = match self.tree.names.start(name.name()) {
+        if self.tree.names.may_have_underscore(name.name()) {
+            self.check_underscores(name.name(), name.span);
+        }
+    }
+
+    fn check_underscores(&mut self, name: Name, span: Span) {
+        let text = self.text(name);
+        let reason = match text.as_bytes() {
             [b'g', b'l', b'_', ..] => "names that start with `gl_` are reserved",
             [b'w', b'e', b'b', b'g', b'l', b'_', ..] | [b'_', b'w', b'e', b'b', b'g', b'l', b'_', ..] => {
                 "names that start with `webgl_` or `_webgl_` are reserved"
             }
             // These could collide with the translation of another name.
-            [b'_', b'u' | b'b', ..] if self.text(name.name()).len() > 1022 => {
+            [b'_', b'u' | b'b', ..] if text.len() > 1022 => {
                 "names that start with `_u` or `_b` can have at most 1,022 characters"
             }
-            _ if self.tree.names.has_double_underscore(name.name()) => "names that contain `__` are reserved",
+            _ if text.contains("__") => "names that contain `__` are reserved",
             _ => return,
         };
-        self.error(Rule::ReservedName, name.span, reason);
+        self.error(Rule::ReservedName, span, reason);
     }
 
     /// Reports a name that does not stand for the `wanted` kind of thing.

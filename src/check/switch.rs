@@ -5,7 +5,7 @@ use crate::diagnostic::Rule;
 use crate::source::Span;
 use crate::syntax::{Expression, Statement, StatementId};
 use crate::tree::{Case, List, Stmt, StmtKind, Type};
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 impl Checker<'_> {
     pub(super) fn switch_statement(&mut self, selector: Expression, body: StatementId) -> StmtKind {
@@ -15,7 +15,7 @@ impl Checker<'_> {
         let Statement::Block(_, items) = self.syntax.statements[body] else { return StmtKind::Expr(selector) };
         let is_label = |&id: &StatementId| matches!(self.syntax.statements[id], Statement::Case(..));
         let groups: Vec<_> = self.syntax.statement_lists[items].chunk_by(|_, next| !is_label(next)).collect();
-        let (outer_breaks, mut cases, mut seen) = (self.body.breaks, Vec::new(), HashMap::new());
+        let (outer_breaks, mut cases, mut seen) = (self.body.breaks, Vec::new(), HashMap::default());
         self.scopes.open();
         (self.body.switches, self.body.ancestors) = (self.body.switches + 1, self.body.ancestors + 2);
         for (number, &group) in groups.iter().enumerate() {
@@ -31,7 +31,7 @@ impl Checker<'_> {
                 Some(case) if is_empty && number + 1 == groups.len() => self.empty_last_label(case.span),
                 _ => {}
             }
-            let body = self.tree.statements.extend(self.statements.drain(start..));
+            let body = self.tree.statements.take_from(&mut self.statements, start);
             cases.extend(case.map(|case| Case { body, ..case }));
         }
         (self.body.switches, self.body.ancestors, self.body.breaks) =

@@ -32,7 +32,7 @@ pub enum Size {
 }
 
 impl Checker<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn specified_type(&mut self, id: TypeId, qualifiers: &Qualifiers) -> Specified {
         let specifier = &self.syntax.types[id];
         let token = self.token(specifier.token);
@@ -44,16 +44,17 @@ impl Checker<'_> {
             (Some((precision, _)), Some(_)) => Some(precision),
             (None, Some(_)) => self.scopes.precision(element).or_else(|| self.missing_precision(element, token.span)),
             (Some((_, span)), None) if element != Type::Error => {
-                self.error(
-                    Rule::InvalidQualifier,
-                    span,
-                    format!("`{}` takes no precision", self.tree.type_name(element)),
-                );
+                self.needless_precision(element, span);
                 None
             }
             (_, None) => None,
         };
         Specified { element, size: specifier.size.map(|size| self.size(size)), precision, span: token.span }
+    }
+
+    #[cold]
+    fn needless_precision(&mut self, ty: Type, span: Span) {
+        self.error(Rule::InvalidQualifier, span, format!("`{}` takes no precision", self.tree.type_name(ty)));
     }
 
     /// Reports the first declaration that needs a default, and supplies one for the rest.
@@ -112,6 +113,7 @@ impl Checker<'_> {
         Type::Error
     }
 
+    #[inline(never)]
     fn size(&mut self, id: SizeId) -> Size {
         let size = self.syntax.sizes[id];
         let span = self.span(size.open).to(self.span(size.close));
@@ -177,6 +179,7 @@ impl Checker<'_> {
         Type::Error
     }
 
+    #[inline(never)]
     fn define_struct(&mut self, keyword: Span, name: Option<TokenId>, members: List<StatementId>) -> Type {
         if self.in_struct {
             self.error(Rule::InvalidType, keyword, "a struct cannot be defined inside another")
@@ -302,9 +305,16 @@ impl Checker<'_> {
         each.saturating_mul(self.tree.length(ty).into())
     }
 
-    /// Chromium measures an array or a struct only once. If that is for a uniform, its padding counts ever after.
-    #[inline]
+    #[inline(always)]
     fn bytes(&mut self, ty: Type, is_uniform: bool) -> u64 {
+        match ty {
+            Type::Basic(shape) if !is_uniform => 4 * shape.components() as u64,
+            _ => self.measure(ty, is_uniform),
+        }
+    }
+
+    /// Chromium measures an array or a struct only once. If that is for a uniform, its padding counts ever after.
+    fn measure(&mut self, ty: Type, is_uniform: bool) -> u64 {
         let bytes =
             if is_uniform { self.vectors(ty).saturating_mul(16) } else { self.tree.components(ty).saturating_mul(4) };
         if matches!(ty, Type::Array(_) | Type::Struct(_)) { *self.measured.entry(ty).or_insert(bytes) } else { bytes }

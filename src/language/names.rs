@@ -118,24 +118,11 @@ impl Names {
         }
     }
 
-    /// The first sixteen bytes of a name, padded with zeros. They are quicker to test than its text.
+    /// Tests the first sixteen bytes at once, and is true of a name that may have more.
     #[inline]
-    pub(crate) fn start(&self, name: Name) -> [u8; 16] {
-        self.heads[name.index()].to_le_bytes()
-    }
-
-    /// Tests a short name without a loop whose length would vary.
-    #[inline]
-    pub(crate) fn has_double_underscore(&self, name: Name) -> bool {
-        const ONES: Head = Head::from_le_bytes([1; 16]);
-        let head = self.heads[name.index()];
-        if head.to_le_bytes()[15] != 0 {
-            return self.text(name).contains("__");
-        }
-        let others = head ^ (ONES * Head::from(b'_'));
-        // A byte of this is zero where two underscores start.
-        let pairs = others | others >> 8;
-        pairs.wrapping_sub(ONES) & !pairs & (ONES << 7) != 0
+    pub(crate) fn may_have_underscore(&self, name: Name) -> bool {
+        let head = self.heads[name.index()].to_le_bytes();
+        head.iter().fold(head[15] != 0, |found, &byte| found | (byte == b'_'))
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -143,7 +143,7 @@ impl Preprocessor<'_> {
     }
 
     fn collect_arguments(&mut self, callee: Id<Macro>, name: Span) -> Option<Call> {
-        let (mut tokens, mut commas, mut ended, mut depth) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        let (mut tokens, mut commas, mut ended, mut depth) = (Vec::with_capacity(32), Vec::new(), Vec::new(), 0);
         let site = loop {
             let Some(token) = self.next_for_call(Some(&mut ended)) else {
                 if !self.halted {
@@ -182,7 +182,9 @@ impl Preprocessor<'_> {
         let bound =
             |index: usize| base + index.checked_sub(1).map_or(0, |i| commas.get(i).copied().unwrap_or(tokens.len()));
         let waiting = (0..given).rev().map(|index| bound(index)..bound(index + 1)).collect();
-        Some(Call { callee, site, waiting, expanded: Vec::new(), ends: vec![0], ended })
+        let mut ends = Vec::with_capacity(given + 1);
+        ends.push(0);
+        Some(Call { callee, site, waiting, expanded: Vec::with_capacity(tokens.len()), ends, ended })
     }
 
     /// Starts on the call's next argument or, if none is left, on its body.

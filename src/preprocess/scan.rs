@@ -105,6 +105,8 @@ fn scan(
                 if end - start > longest {
                     break (kind, value);
                 }
+            } else if let Kind::Blank = kind {
+                continue;
             } else if let (Kind::Newline, Until::Special) = (kind, until) {
                 line_start = out.len();
                 continue;

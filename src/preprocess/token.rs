@@ -4,7 +4,7 @@ use crate::language::keyword::{Keyword, Meaning, Qualifier};
 use crate::language::{BinaryOp, LogicalOp, Name, Names, Scalar, Type, UnaryOp};
 use crate::options::Version;
 use crate::source::Span;
-use logos::{FilterResult, Lexer, Logos, Skip};
+use logos::{Lexer, Logos};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
@@ -55,8 +55,6 @@ impl Token {
 /// Kinds are few, and broad, because each is a column of the parser's table.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(utf8 = false)]
-#[logos(skip r"[ \t\x0B\x0C]+")]
-#[logos(skip("//", line_comment))]
 pub enum Kind {
     #[regex("[A-Za-z_][A-Za-z0-9_]*")]
     Name,
@@ -137,7 +135,11 @@ pub enum Kind {
     Hash,
     #[regex(r"[\r\n][\r\n \t]*")]
     Newline,
+    /// Spaces or a comment. If the lexer skipped them itself, it would recurse.
+    #[regex(r"[ \t\x0B\x0C]+")]
+    #[token("//", line_comment)]
     #[token("/*", block_comment)]
+    Blank,
     OpenComment,
     #[regex(r"(?-u)[\x80-\xFF]+")]
     Stray,
@@ -211,16 +213,15 @@ pub enum Literal {
     Malformed,
 }
 
-fn line_comment(lexer: &mut Lexer<Kind>) -> Skip {
+fn line_comment(lexer: &mut Lexer<Kind>) {
     let rest = lexer.remainder();
     lexer.bump(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
-    Skip
 }
 
-fn block_comment(lexer: &mut Lexer<Kind>) -> FilterResult<(), ()> {
+fn block_comment(lexer: &mut Lexer<Kind>) -> Kind {
     let length = block_comment_length(lexer.remainder());
     lexer.bump(length.unwrap_or(lexer.remainder().len()));
-    if length.is_some() { FilterResult::Skip } else { FilterResult::Emit(()) }
+    if length.is_some() { Kind::Blank } else { Kind::OpenComment }
 }
 
 /// The length of a comment whose `/*` comes just before `rest`.

@@ -34,9 +34,9 @@ const ASSIGNMENT: u8 = 1;
 impl<'a> Builder<'a> {
     pub fn new(tokens: &'a [Token]) -> Self {
         // A short shader is mostly declarations, and would outgrow shares that fit a long one.
-        let count = tokens.len() + 256;
+        let count = tokens.len() + 128;
         let syntax = Syntax {
-            nodes: Arena::with_capacity(count * 2 / 3),
+            nodes: Arena::with_capacity(tokens.len() * 2 / 3),
             statements: Arena::with_capacity(count / 6),
             statement_lists: Arena::with_capacity(count / 6),
             types: Arena::with_capacity(count / 8),
