@@ -34,8 +34,9 @@ mod index;
 
 mod check;
 
-mod assemble;
 mod validate;
+
+mod assemble;
 
 mod info_log;
 

@@ -59,7 +59,7 @@ pub fn human(diagnostic: &Diagnostic<Location>, color: bool) -> String {
 }
 
 /// Any text on one line, after its place.
-pub fn line(place: &Location, text: impl std::fmt::Display) -> String {
+pub(crate) fn line(place: &Location, text: impl std::fmt::Display) -> String {
     let (Position { line, column }, mut whole) = (place.start(), String::with_capacity(256));
     _ = std::fmt::write(&mut whole, format_args!("{}:{line}:{column}: {text}", place.file.name));
     if let std::borrow::Cow::Owned(mended) = one_line(&whole) {
@@ -69,7 +69,7 @@ pub fn line(place: &Location, text: impl std::fmt::Display) -> String {
 }
 
 /// The text with `?` for each character that could steer a terminal or reorder a line.
-pub fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     text.replace(|character| character == '\r' || is_unprintable(character), "?")
 }
 

@@ -2,11 +2,10 @@
 
 use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::emit::{Hardening, NameMap, Target, TranslateOptions, Workarounds, emit};
-use crate::harden::harden;
+use crate::harden::{harden, retire_inactive};
 use crate::optimize::{Change, Optimization, optimize};
 use crate::options::Options;
 use crate::source::Span;
-
 use crate::tree::Tree;
 use crate::validate::validate;
 
@@ -18,8 +17,8 @@ pub struct Translation {
     pub code: String,
     /// What the names of its interface have become.
     pub names: NameMap,
-    /// Whether the rewrites were made. They always are for a driver. [`Target::WebGl`] leaves them to the context that
-    /// gets the code, which must harden it anyway, if they would make it invalid, as at the limit of depth.
+    /// Whether the hardening that was asked for was done. It always is for a driver. [`Target::WebGl`] leaves it to the
+    /// context that gets the code, which must harden it anyway, if it would make the code invalid.
     pub is_hardened: bool,
     /// What the optimiser did.
     pub changes: Vec<Change>,
@@ -45,15 +44,29 @@ pub fn translate(tree: Tree, options: &TranslateOptions) -> Result<Translation, 
         return rewrite(tree, options);
     }
     let context = Options { spec: Some(tree.spec), ..tree.options.clone() };
-    let attempt = |tree, options| rewrite(tree, options).and_then(|translation| revalidate(translation, &context));
-    let unoptimized = TranslateOptions { optimization: Optimization::default(), ..options.clone() };
-    let plain = TranslateOptions { hardening: Hardening::NONE, workarounds: Workarounds::NONE, ..unoptimized.clone() };
-    attempt(tree.clone(), options)
-        .or_else(|error| if options.optimization.is_on() { attempt(tree.clone(), &unoptimized) } else { Err(error) })
-        .or_else(|_| Ok(Translation { is_hardened: false, ..attempt(tree, &plain)? }))
+    let attempt = |is_hardened: bool, is_optimized: bool| {
+        let mut chosen = options.clone();
+        if !is_hardened {
+            (chosen.hardening, chosen.workarounds) = (Hardening::NONE, Workarounds::NONE);
+        }
+        if !is_optimized {
+            chosen.optimization = Optimization::default();
+        }
+        revalidate(Translation { is_hardened, ..rewrite(tree.clone(), &chosen)? }, &context)
+    };
+    // The optimiser gives way before hardening does.
+    let with_or_without_optimizer = |is_hardened| {
+        let first = attempt(is_hardened, true);
+        first.or_else(|error| if options.optimization.is_on() { attempt(is_hardened, false) } else { Err(error) })
+    };
+    with_or_without_optimizer(true).or_else(|_| with_or_without_optimizer(false))
 }
 
 fn rewrite(mut tree: Tree, options: &TranslateOptions) -> Result<Translation, Diagnostic> {
+    // Before the optimiser, which finds more dead code than a browser does.
+    if options.hardening.zero_outputs {
+        retire_inactive(&mut tree);
+    }
     let changes = optimize(&mut tree, &options.optimization);
     harden(&mut tree, options)?;
     emit(&tree, options).map(|(code, names)| Translation { code, names, is_hardened: true, changes })

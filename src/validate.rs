@@ -1,6 +1,6 @@
 //! The front end as one call: text in, verdict and tree out.
 
-use crate::diagnostic::{Diagnostic, Report, Rule};
+use crate::diagnostic::{Diagnostic, Report, Rule, Severity};
 use crate::index::{Index, Recorder};
 use crate::language::Names;
 use crate::options::Options;
@@ -16,7 +16,8 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub struct Checked {
     diagnostics: Vec<Diagnostic>,
-    tree: Option<Tree>,
+    /// Boxed, because a result is moved several times for each shader.
+    tree: Option<Box<Tree>>,
     /// What its names mean, valid or not, if its assembly asks for that.
     #[cfg_attr(any(not(feature = "lsp"), target_family = "wasm"), allow(dead_code))]
     pub(crate) index: Option<Arc<Index>>,
@@ -25,12 +26,12 @@ pub struct Checked {
 impl Checked {
     /// Whether a browser accepts the shader.
     pub fn is_valid(&self) -> bool {
-        self.tree.is_some()
+        self.diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error)
     }
 
     /// The tree, which later passes take. Only a valid shader has one.
     pub fn valid(&self) -> Option<&Tree> {
-        self.tree.as_ref()
+        self.tree.as_deref()
     }
 
     /// The tree, for the passes that rewrite it.
@@ -39,12 +40,12 @@ impl Checked {
     ///
     /// The diagnostics, if the shader is not valid.
     pub fn into_tree(self) -> Result<Tree, Vec<Diagnostic>> {
-        self.tree.ok_or(self.diagnostics)
+        self.tree.map(|tree| *tree).ok_or(self.diagnostics)
     }
 
-    /// Takes the tree out, for a caller that still needs the rest.
+    /// Takes the tree out, for a caller that still needs the verdict or the diagnostics.
     pub fn take_tree(&mut self) -> Option<Tree> {
-        self.tree.take()
+        self.tree.take().map(|tree| *tree)
     }
 
     /// Every independent error and warning, in the order of the text.
@@ -85,11 +86,13 @@ pub(crate) fn check_tokens<'a>(
     phase_done();
     let mut recorder = trace.map(Recorder::new);
     let (mut tree, names) = match syntax {
-        Some(syntax) => (Some(check::check(&syntax, names, &dialect, options, &mut report, recorder.as_mut())), None),
+        Some(syntax) => {
+            (Some(Box::new(check::check(&syntax, names, &dialect, options, &mut report, recorder.as_mut()))), None)
+        }
         None => (None, Some(names)),
     };
     let index = recorder.and_then(|recorder| match &tree {
-        Some(tree) => Some(recorder.finish(tree.clone(), report.is_full())),
+        Some(tree) => Some(recorder.finish(Tree::clone(tree), report.is_full())),
         None => Some(index_remains(recorder, names.clone()?, &dialect, options)),
     });
     let is_valid = !report.has_errors();

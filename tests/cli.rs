@@ -58,6 +58,23 @@ fn an_out_dir_takes_translations_but_never_loses_a_file() {
 }
 
 #[test]
+fn an_out_dir_does_not_replace_an_included_file() {
+    let folder = Folder::with(&[("src/a.vert", "#include \"../lib/a.vert\"\n"), ("lib/a.vert", CLEAN)]);
+    folder.run("translate --target glsl330 --out-dir lib src").assert_failed("would replace the source");
+    assert_eq!(std::fs::read_to_string(folder.0.path().join("lib/a.vert")).unwrap(), CLEAN);
+}
+
+#[test]
+fn translating_a_folder_skips_what_is_no_whole_shader() {
+    let folder = Folder::with(&[("src/a.vert", CLEAN), ("src/lib/b.glsl", "const int b = 1;"), ("src/index.js", "")]);
+    let run = folder.run("translate --out-dir out src");
+    assert_eq!((run.status, &*run.err), (0, "skipped 2 files: libraries, scripts and pages\n"));
+    assert_eq!(std::fs::read_dir(folder.0.path().join("out")).unwrap().count(), 1);
+    folder.run("translate src/lib").assert_failed("no whole shader");
+    assert_eq!(folder.run("translate src/lib/b.glsl").status, 1);
+}
+
+#[test]
 fn the_json_format_has_an_object_for_each_shader() {
     let run = Folder::with(&[("a.frag", CLEAN), ("b.frag", WRONG)]).run("check --format json a.frag b.frag");
     let error = json!({

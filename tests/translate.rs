@@ -329,3 +329,32 @@ fn a_name_at_the_limit_of_length_goes_without_the_prefix() {
     let lengths = [1022, 1023].map(|length| Naming::default().map(&"a".repeat(length)).len());
     assert_eq!(lengths, [1024, 1023]);
 }
+
+#[test]
+fn a_depth_or_a_mask_that_only_dead_code_sets_stays_the_usual_one() {
+    let head = "#version 300 es\n#extension GL_OES_sample_variables : require\n";
+    let statements = "gl_FragDepth = 0.5; gl_SampleMask[0] = 1;";
+    for rest in ["void unused() { SET } void main() {}", "void main() { if (false) { SET } }"] {
+        let code = code(Target::Essl, Stage::Fragment, &format!("{head}{}", rest.replace("SET", statements)));
+        assert!(!code.contains("gl_"), "{code}");
+    }
+    let live = format!("{head}uniform bool b; void main() {{ if (b) {{ {statements} }} }}");
+    assert!(code(Target::Essl, Stage::Fragment, &live).contains("gl_FragDepth = 0.0;"));
+}
+
+#[test]
+fn a_broadcast_colour_stays_invariant() {
+    let source =
+        "#extension GL_EXT_draw_buffers : require\ninvariant gl_FragColor; void main() { gl_FragColor.r = 1.0; }";
+    assert!(code(Target::Essl, Stage::Fragment, source).contains("invariant gl_FragData;"));
+}
+
+#[test]
+fn a_shader_that_cannot_be_hardened_for_webgl_is_still_optimised() {
+    let source = "uniform float clamp, rows[2]; uniform int at;
+        void main() { float size = 1.0; if (size > 2.0) size = clamp; gl_PointSize = size + clamp * rows[at]; }";
+    let mut options = TranslateOptions::new(Target::WebGl);
+    options.optimization.simplify = true;
+    let translation = translate(Stage::Vertex, source, &options);
+    assert!(!translation.is_hardened && !translation.code.contains("if ("), "{}", translation.code);
+}

@@ -83,8 +83,7 @@ impl Checker<'_> {
         if self.tree.has_array(ty) {
             self.require_es300(span, "using a whole array as a value");
         }
-        let is_block = matches!(self.tree.element(ty), Type::Struct(id) if self.tree[id].is_block);
-        !(is_block || self.tree.has_sampler(ty) || matches!(ty, Type::Void | Type::Error))
+        !(self.tree.is_block(ty) || self.tree.has_sampler(ty) || matches!(ty, Type::Void | Type::Error))
     }
 
     pub(super) fn assign(&mut self, operator: Token, op: Option<BinaryOp>, target: ExprId, value: ExprId) -> ExprId {

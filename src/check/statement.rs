@@ -161,7 +161,7 @@ impl Checker<'_> {
 
     fn expression_statement(&mut self, expression: Expression) {
         let id = self.full_expression(expression, 0);
-        if matches!(self.tree.element(self.tree[id].ty), Type::Struct(ty) if self.tree[ty].is_block) {
+        if self.tree.is_block(self.tree[id].ty) {
             self.error(Rule::InvalidType, self.tree[id].span, "a block is not a value: select one of its members");
         }
         self.add_statement(StmtKind::Expr(id), self.tree[id].span);

@@ -1,7 +1,8 @@
 //! The commands and their options.
 
-use crate::project::{Define, FileSystem, Level, Named, PRESETS, Rules, Setup, decode, parse_extensions};
-use crate::{Extensions, Spec, Stage};
+use crate::optimize::Specialization;
+use crate::project::{Define, FileSystem, Level, Named, PRESETS, Rules, Setup, decode};
+use crate::{Extensions, Spec, Stage, Target, Workarounds};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::num::NonZeroUsize;
@@ -31,7 +32,7 @@ pub enum Command {
     /// List a shader's attributes, uniforms, varyings, outputs and blocks
     Reflect(Reflect),
     /// Harden shaders and write them for a driver
-    Translate(super::translate::Translate),
+    Translate(Translate),
     /// Print a shader at one stage of its way through the front end
     Dump(Dump),
     /// Say what a rule reports and why, or list the rules
@@ -65,7 +66,7 @@ pub struct Check {
     pub secret: Vec<String>,
     /// For the timing check, treat a uniform as a constant, such as `fog=true` or `tint=1,0,0`
     #[arg(long, value_name = "NAME=VALUE", requires = "timing")]
-    pub specialize: Vec<crate::optimize::Specialization>,
+    pub specialize: Vec<Specialization>,
     /// Run no lints
     #[arg(long)]
     pub no_lint: bool,
@@ -102,6 +103,45 @@ impl Check {
         }
         Ok(setup)
     }
+}
+
+#[derive(Args)]
+pub struct Translate {
+    /// Files, folders to search, or `-` for standard input
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The dialect to write: for a GLES driver, another WebGL context or a desktop driver
+    #[arg(long, default_value = "essl", value_parser = targets())]
+    pub target: Target,
+    /// Avoid the fault of some driver
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = workarounds())]
+    pub workaround: Vec<String>,
+    /// Replace known values by constants, and remove what cannot run or is never used
+    #[arg(long)]
+    pub optimize: bool,
+    /// Treat a uniform as a constant, such as `fog=true` or `tint=1,0,0`. Implies `--optimize`
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub specialize: Vec<Specialization>,
+    /// Split each innermost loop that keeps more scalars than this alive, where its statements are independent
+    #[arg(long, value_name = "PRESSURE")]
+    pub split_loops: Option<u32>,
+    /// List on standard error what was removed, and what became of each loop
+    #[arg(long)]
+    pub report: bool,
+    /// Write each translation to a file of the same name in this folder [default: standard output]
+    #[arg(long, value_name = "DIR")]
+    pub out_dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub context: Context,
+}
+
+fn targets() -> impl TypedValueParser<Value = Target> {
+    PossibleValuesParser::new(Target::ALL.iter().map(|target| target.name()))
+        .map(|given| Target::ALL.iter().copied().find(|target| target.name() == given).unwrap_or_default())
+}
+
+fn workarounds() -> PossibleValuesParser {
+    Workarounds::default().entries().map(|(name, _)| name).collect::<Vec<_>>().into()
 }
 
 #[derive(Args)]
@@ -217,7 +257,7 @@ pub struct Context {
     #[arg(long, value_parser = choice::<Stage>())]
     pub stage: Option<Stage>,
     /// The WebGL extensions that the context has enabled [default: all]
-    #[arg(long, value_name = "all|none|A,B", value_parser = parse_extensions)]
+    #[arg(long, value_name = "all|none|A,B")]
     extensions: Option<Extensions>,
     /// A JSON object of the device's limits, by their `getParameter` names
     #[arg(long, value_name = "FILE")]

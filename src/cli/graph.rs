@@ -13,8 +13,7 @@ pub fn run(arguments: &arguments::Graph, environment: &Environment, out: &mut im
     let session = Session::new(&arguments.context, environment)?;
     let shader = Shader::read(&arguments.file, &session)?;
     shader.with_tree(out, |tree, out| {
-        let secrets =
-            if arguments.secret.is_empty() { Ok(Secrets::all(tree)) } else { Secrets::named(tree, &arguments.secret) };
+        let secrets = Secrets::chosen(tree, &arguments.secret);
         let picture = Picture::new(tree, &secrets.map_err(|unknown| format!("--secret: {unknown}"))?, &shader.build);
         Ok(match arguments.format {
             GraphFormat::Text => picture.text(out),

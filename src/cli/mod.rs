@@ -20,14 +20,14 @@ mod translate;
 #[cfg(not(target_family = "wasm"))]
 pub use native::main;
 
-use crate::project::{FileSystem, Project, Setup};
+use crate::project::{FileSystem, Project, Setup, lock};
 use crate::render::printable;
 use arguments::{Arguments, Command, Context};
 use clap::{CommandFactory, Parser};
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::num::NonZeroUsize;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 /// All that a command can reach.
 #[non_exhaustive]
@@ -63,10 +63,6 @@ impl<'a> Environment<'a> {
         self.tell(&format!("error: {}\n", printable(message)));
         Status::Failed
     }
-}
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs a command line, whose first word is the program's name, and gives the exit status.

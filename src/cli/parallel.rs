@@ -35,6 +35,10 @@ fn in_order<T: Sync, R: Send>(
     work: impl Fn(&T) -> R + Sync,
     mut finish: impl FnMut(R) -> std::io::Result<()>,
 ) -> std::io::Result<()> {
+    if items.len() > 1 {
+        // Once it has seen a block this large freed, glibc keeps its heap between items and need not fault it in again.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)));
+    }
     let cores = || std::thread::available_parallelism().ok();
     let jobs = if items.len() > 1 { jobs.or_else(cores).map_or(1, usize::from).min(items.len()) } else { 1 };
     if jobs == 1 {

@@ -2,6 +2,7 @@
 
 use super::arguments::{Reflect, ReflectFormat};
 use super::input::Shader;
+use super::report::write_json;
 use super::{Environment, Failure, Session, Status};
 use crate::json::{Entry, Reflection};
 use crate::reflect::Interface;
@@ -18,7 +19,7 @@ pub fn run(arguments: &Reflect, environment: &Environment, out: &mut impl Write)
     let listing = Reflection::new(&interface);
     match arguments.format {
         ReflectFormat::Table => listing.table(out)?,
-        ReflectFormat::Json => writeln!(out, "{}", serde_json::to_string(&listing).map_err(io::Error::from)?)?,
+        ReflectFormat::Json => write_json(&listing, out)?,
     }
     Ok(Status::Clean)
 }

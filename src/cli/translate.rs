@@ -1,57 +1,17 @@
 //! `essl translate`
 
-use super::arguments::Context;
+use super::arguments::Translate;
 use super::input::Shader;
 use super::{Environment, Failure, Session, Status};
-use crate::optimize::Specialization;
-use crate::project::FileSystem;
-use crate::{Target, TranslateOptions, Workarounds};
-use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use std::collections::HashMap;
+use crate::TranslateOptions;
+use crate::diagnostic::count;
+use crate::project::{FileSystem, is_host};
+use std::collections::{HashMap, HashSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-#[derive(Args)]
-pub struct Translate {
-    /// Files, folders to search, or `-` for standard input
-    #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
-    /// The dialect to write: for a GLES driver, another WebGL context or a desktop driver
-    #[arg(long, default_value = "essl", value_parser = targets())]
-    target: Target,
-    /// Avoid the fault of some driver
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = workarounds())]
-    workaround: Vec<String>,
-    /// Replace known values by constants, and remove what cannot run or is never used
-    #[arg(long)]
-    optimize: bool,
-    /// Treat a uniform as a constant, such as `fog=true` or `tint=1,0,0`. Implies `--optimize`
-    #[arg(long, value_name = "NAME=VALUE")]
-    specialize: Vec<Specialization>,
-    /// Split each innermost loop that keeps more scalars than this alive, where its statements are independent
-    #[arg(long, value_name = "PRESSURE")]
-    split_loops: Option<u32>,
-    /// List on standard error what was removed, and what became of each loop
-    #[arg(long)]
-    report: bool,
-    /// Write each translation to a file of the same name in this folder [default: standard output]
-    #[arg(long, value_name = "DIR")]
-    out_dir: Option<PathBuf>,
-    #[command(flatten)]
-    context: Context,
-}
-
-fn targets() -> impl TypedValueParser<Value = Target> {
-    PossibleValuesParser::new(Target::ALL.iter().map(|target| target.name()))
-        .map(|given| Target::ALL.iter().copied().find(|target| target.name() == given).unwrap_or_default())
-}
-
-fn workarounds() -> PossibleValuesParser {
-    Workarounds::default().entries().map(|(name, _)| name).collect::<Vec<_>>().into()
-}
-
 struct Done {
+    path: PathBuf,
     code: String,
     report: String,
     /// The names of the uniforms that were specialised.
@@ -63,51 +23,85 @@ enum Refusal {
     /// Its diagnostics, rendered.
     Shader(String),
     File(String),
+    /// A search found it, and it is no whole shader.
+    Skipped,
 }
 
 pub fn run(arguments: &Translate, environment: &Environment, out: &mut impl Write) -> Result<Status, Failure> {
-    let (session, mut options) =
-        (Session::new(&arguments.context, environment)?, TranslateOptions::new(arguments.target));
-    options.workarounds.entries().for_each(|(name, on)| *on = arguments.workaround.iter().any(|given| given == name));
-    options.optimization.simplify = arguments.optimize || !arguments.specialize.is_empty();
-    options.optimization.split_loops = arguments.split_loops;
+    let (session, options) = (Session::new(&arguments.context, environment)?, options(arguments));
+    if arguments.out_dir.is_some() && arguments.paths.iter().any(|path| path.as_os_str() == "-") {
+        return Err(String::from("--out-dir: `-` has no file name").into());
+    }
     let mut unmatched: Vec<_> = arguments.specialize.iter().map(|given| &given.name).collect();
     let (found, mut status) = (session.project.find(&arguments.paths), Status::Clean);
-    if let Some(folder) = found.folders.first().filter(|_| found.files.is_empty()) {
-        return Err(session.project.nothing_in(folder).into());
+    let named: HashSet<_> = arguments.paths.iter().filter(|_| !found.folders.is_empty()).collect();
+    let is_from_search = |path: &PathBuf| !found.folders.is_empty() && !named.contains(path);
+    let (mut sources, mut waiting, mut skipped) = (HashSet::new(), Vec::new(), 0);
+    let work = |file: &Result<PathBuf, String>| {
+        let mut sources = Vec::new();
+        let mut attempt = || {
+            let path = file.as_ref().map_err(|message| Refusal::File(message.clone()))?;
+            sources.extend(arguments.out_dir.is_some().then(|| path.clone()));
+            if is_from_search(path) && is_host(path) {
+                return Err(Refusal::Skipped);
+            }
+            let shader = Shader::read(path, &session).map_err(Refusal::File)?;
+            let pieces = shader.build.map.pieces().iter().filter(|_| arguments.out_dir.is_some());
+            sources.extend(pieces.filter_map(|piece| piece.source.file().path.clone()));
+            if is_from_search(path) && shader.build.is_library {
+                return Err(Refusal::Skipped);
+            }
+            translate(path, shader, arguments, &options, found.files.len() == 1)
+        };
+        (attempt(), sources)
+    };
+    session.each(&found.files, work, |(result, read)| {
+        sources.extend(read);
+        match result {
+            Ok(done) => {
+                unmatched.retain(|name| !done.specialized.contains(name));
+                if !done.report.is_empty() {
+                    environment.tell(&done.report);
+                }
+                if arguments.out_dir.is_some() { waiting.push(done) } else { out.write_all(done.code.as_bytes())? }
+            }
+            // Standard output is for the code.
+            Err(Refusal::Shader(text)) => {
+                status = status.max(Status::Errors);
+                out.flush().map(|()| environment.tell(&text))?;
+            }
+            Err(Refusal::File(message)) => out.flush().map(|()| status = environment.complain(&message))?,
+            Err(Refusal::Skipped) => skipped += 1,
+        }
+        Ok(())
+    })?;
+    if skipped == found.files.len() {
+        return Err(String::from("found no whole shader to translate: only libraries, scripts or pages").into());
+    } else if skipped > 0 {
+        out.flush()?;
+        environment.tell(&format!("skipped {}: libraries, scripts and pages\n", count(skipped, "file")));
     }
     if let Some(folder) = &arguments.out_dir {
-        check_destinations(&*environment.files, folder, found.files.iter().flatten())?;
+        let files = destinations(&*environment.files, folder, &waiting, &sources)?;
+        let write = |(file, code): &(PathBuf, &str)| {
+            let written = environment.files.write(file, code.as_bytes());
+            written.map_err(|cause| format!("cannot write {}: {cause}", file.display()))
+        };
+        session
+            .each(&files, write, |written| Ok(written.unwrap_or_else(|cause| status = environment.complain(&cause))))?;
     }
-    let work = |path: &Result<PathBuf, String>| {
-        let path = path.as_ref().map_err(|message| Refusal::File(message.clone()))?;
-        let shader = Shader::read(path, &session).map_err(Refusal::File)?;
-        let done = translate(shader, arguments, &options, found.files.len() == 1)?;
-        let Some(folder) = &arguments.out_dir else { return Ok(done) };
-        let file = folder.join(path.file_name().unwrap_or_default());
-        let written = environment.files.write(&file, done.code.as_bytes());
-        written.map_err(|cause| Refusal::File(format!("cannot write {}: {cause}", file.display())))?;
-        Ok(Done { code: String::new(), ..done })
-    };
-    session.each(&found.files, work, |result| match result {
-        Ok(Done { code, report, specialized }) => {
-            unmatched.retain(|name| !specialized.contains(name));
-            if !report.is_empty() {
-                environment.tell(&report);
-            }
-            out.write_all(code.as_bytes())
-        }
-        // Standard output is for the code.
-        Err(Refusal::Shader(text)) => {
-            status = status.max(Status::Errors);
-            out.flush().map(|()| environment.tell(&text))
-        }
-        Err(Refusal::File(message)) => out.flush().map(|()| status = environment.complain(&message)),
-    })?;
     match unmatched.first().filter(|_| status == Status::Clean) {
         Some(name) => Err(no_such_uniform(name).into()),
         None => Ok(status),
     }
+}
+
+fn options(arguments: &Translate) -> TranslateOptions {
+    let mut options = TranslateOptions::new(arguments.target);
+    options.workarounds.entries().for_each(|(name, on)| *on = arguments.workaround.iter().any(|given| given == name));
+    options.optimization.simplify = arguments.optimize || !arguments.specialize.is_empty();
+    options.optimization.split_loops = arguments.split_loops;
+    options
 }
 
 pub fn no_such_uniform(name: &str) -> String {
@@ -116,6 +110,7 @@ pub fn no_such_uniform(name: &str) -> String {
 
 /// One of several files need not have every uniform, as the stages of a program do not.
 fn translate(
+    path: &Path,
     mut shader: Shader,
     arguments: &Translate,
     options: &TranslateOptions,
@@ -140,30 +135,39 @@ fn translate(
     });
     let remark = "// Not hardened: the rewrites would not be valid WebGL. The context that runs it hardens it.\n";
     Ok(Done {
+        path: path.into(),
         report: lines.collect(),
         code: translation.code + if translation.is_hardened { "" } else { remark },
         specialized,
     })
 }
 
-/// Refuses, before anything is written, if a result would replace a source or another result.
-fn check_destinations<'a>(
+/// The file for each translation. Refuses if one would replace a source, an included file or another translation.
+fn destinations<'a>(
     files: &dyn FileSystem,
     folder: &Path,
-    paths: impl Iterator<Item = &'a PathBuf> + Clone,
-) -> Result<(), String> {
-    let sources: HashMap<_, _> = paths.clone().filter_map(|path| Some((files.canonical(path).ok()?, path))).collect();
-    let mut writers = HashMap::new();
-    for path in paths {
-        let name = path.file_name().filter(|_| path.as_os_str() != "-");
-        let file = folder.join(name.ok_or_else(|| format!("--out-dir: `{}` has no file name", path.display()))?);
+    translations: &'a [Done],
+    sources: &HashSet<PathBuf>,
+) -> Result<Vec<(PathBuf, &'a str)>, String> {
+    let mut sources = Vec::from_iter(sources);
+    // Where a file has two names, the message takes the one that the user wrote.
+    sources.sort_by_key(|path| (path.is_relative(), *path));
+    let sources: HashMap<_, _> =
+        sources.into_iter().filter_map(|path| Some((files.canonical(path).ok()?, path))).collect();
+    let (mut writers, mut destinations) = (HashMap::new(), Vec::new());
+    for Done { path, code, .. } in translations {
+        let file = folder.join(path.file_name().unwrap_or_default());
         if let Some(source) = files.canonical(&file).ok().and_then(|file| sources.get(&file)) {
             return Err(format!("--out-dir: a translation would replace the source {}", source.display()));
         }
-        if let Some(other) = writers.insert(file.clone(), path).filter(|&other| other != path) {
-            let [other, path, file] = [other, path, &file].map(|path| path.display());
-            return Err(format!("--out-dir: both {other} and {path} would be written to {file}"));
+        match writers.insert(file.clone(), path) {
+            None => destinations.push((file, code.as_str())),
+            Some(other) if other == path => {}
+            Some(other) => {
+                let [other, path, file] = [other, path, &file].map(|path| path.display());
+                return Err(format!("--out-dir: both {other} and {path} would be written to {file}"));
+            }
         }
     }
-    Ok(())
+    Ok(destinations)
 }

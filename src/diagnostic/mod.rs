@@ -7,7 +7,7 @@ use crate::source::Span;
 pub use rule::Rule;
 
 /// Whether a diagnostic fails the check.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
     /// The shader is accepted, but probably not what its author meant.
     Warning,

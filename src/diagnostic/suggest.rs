@@ -55,3 +55,8 @@ fn distance(a: &str, b: &str) -> usize {
     }
     cost[cost.len() - 1]
 }
+
+/// The known word that `word` is near to, or else all of them.
+pub fn advice<'a>(word: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
+    did_you_mean(word, known.clone()).unwrap_or_else(|| format!("choose from {}", known.collect::<Vec<_>>().join(", ")))
+}

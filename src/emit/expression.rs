@@ -54,14 +54,14 @@ impl<'a> Emitter<'a> {
             ExprKind::Binary(op, left, right) => self.binary(op, left, right),
             ExprKind::Logical(op, left, right) => self.infix(left, op.symbol(), op.precedence(), right),
             ExprKind::Assign(op, target, value) => self.assignment(op, target, value),
-            ExprKind::PreStep(op, target) => self.step(step_symbol(op), target, ""),
-            ExprKind::PostStep(op, target) => self.step("", target, step_symbol(op)),
+            ExprKind::PreStep(op, target) => self.affixed(step_symbol(op), target, ""),
+            ExprKind::PostStep(op, target) => self.affixed("", target, step_symbol(op)),
             ExprKind::Conditional(condition, yes, no) => self.conditional(condition, yes, no),
             ExprKind::Comma(left, right) => self.comma(left, right),
             ExprKind::Index(base, index) => self.index(base, index),
             ExprKind::Field(base, field) => self.field(base, field),
             ExprKind::Swizzle(base, swizzle) => self.swizzle(base, swizzle),
-            ExprKind::Length(base) => self.step("", base, ".length()"),
+            ExprKind::Length(base) => self.affixed("", base, ".length()"),
             ExprKind::Construct(_) | ExprKind::Call(..) | ExprKind::Builtin(..) => self.calls(expr),
         }
     }
@@ -137,7 +137,7 @@ impl<'a> Emitter<'a> {
         self.operand(value, ASSIGNMENT, self.decisive_constant(&[target, value]));
     }
 
-    fn step(&mut self, before: &str, target: ExprId, after: &str) {
+    fn affixed(&mut self, before: &str, target: ExprId, after: &str) {
         self.put(before);
         self.expr(target, POSTFIX);
         self.put(after);
@@ -175,7 +175,7 @@ impl<'a> Emitter<'a> {
     fn swizzle(&mut self, base: ExprId, swizzle: Swizzle) {
         self.sole_operand(base, POSTFIX);
         self.out.push('.');
-        swizzle.indices().iter().for_each(|&index| self.out.push(['x', 'y', 'z', 'w'][usize::from(index)]));
+        self.out.extend(swizzle.letters());
     }
 
     /// Writes a call, and any that are first arguments within it, in a loop: clamping nests three for each index.

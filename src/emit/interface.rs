@@ -71,8 +71,7 @@ impl Emitter<'_> {
 
     fn global(&mut self, id: VariableId) {
         let variable = &self.tree[id];
-        let is_block = matches!(self.tree.element(variable.ty), Type::Struct(ty) if self.tree[ty].is_block);
-        if is_block || variable.storage == Storage::BlockMember || variable.value.is_some() {
+        if self.tree.is_block(variable.ty) || variable.storage == Storage::BlockMember || variable.value.is_some() {
             return;
         }
         if let Some(builtin) = variable.builtin {

@@ -10,7 +10,7 @@ const MAX_CHANGES: u8 = 6;
 
 /// What is known of one value.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fact {
+enum Fact {
     /// Nothing yet. In the end, that it is never computed.
     Unknown,
     /// It depends on no input.
@@ -42,7 +42,7 @@ impl Constants {
 
     /// What is known of a value.
     #[inline]
-    pub fn fact(&self, id: ValueId) -> Fact {
+    fn fact(&self, id: ValueId) -> Fact {
         self.facts[id.index()]
     }
 
@@ -70,7 +70,7 @@ impl Constants {
     }
 
     /// The operand that a [`Op::Select`] or an [`Op::Replace`] gives, if its index is known and in range.
-    pub fn selected(&self, ssa: &Ssa, id: ValueId) -> Option<ValueId> {
+    pub(crate) fn selected(&self, ssa: &Ssa, id: ValueId) -> Option<ValueId> {
         let operands = ssa.operands(id);
         match ssa[id].op {
             Op::Select => operands[1..].get(self.exact(operands[0])?.bits() as usize).copied(),

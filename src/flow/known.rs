@@ -24,7 +24,8 @@ impl PartialEq for Known {
 pub(super) const MAX_OPERANDS: usize = 16;
 /// Bounding a result tries every corner of its inexact operands.
 const MAX_INEXACT: usize = 3;
-const MEDIUMP_SMALLEST: f32 = 1.0 / 16384.0;
+/// The least normal 16-bit float.
+pub(crate) const MEDIUMP_SMALLEST: f32 = 1.0 / 16384.0;
 
 impl Known {
     pub(super) fn exactly(value: Scalar) -> Self {

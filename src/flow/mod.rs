@@ -23,8 +23,9 @@ mod summary;
 pub(crate) mod taint;
 mod uniformity;
 
-pub use constants::{Constants, Fact};
+pub use constants::Constants;
 pub use known::Known;
+pub(crate) use known::MEDIUMP_SMALLEST;
 pub use predicates::{Predicate, Predicates};
 pub use propagator::{Choice, Client, Executable, Propagator, Status};
 pub use summary::Summary;

@@ -86,6 +86,11 @@ impl Executable {
     pub fn arrivals(&self, ssa: &Ssa, phi: ValueId) -> impl Iterator<Item = (EdgeId, ValueId)> {
         ssa.arrivals(phi).filter(|&(edge, _)| self.edge(edge))
     }
+
+    /// The blocks that can run next.
+    pub(crate) fn successors(&self, ssa: &Ssa, block: BlockId) -> impl Iterator<Item = BlockId> {
+        ssa[block].outgoing.ids().filter(|&edge| self.edge(edge)).map(|edge| ssa[edge].to)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

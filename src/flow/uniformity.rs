@@ -42,7 +42,7 @@ impl Uniformity {
     }
 
     /// Whether some pixels may take an edge out of a block while others do not.
-    pub fn parts_at(&self, block: BlockId) -> bool {
+    pub(crate) fn parts_at(&self, block: BlockId) -> bool {
         self.blocks[block.index()].splits || self.divergence(block).is_some()
     }
 }
@@ -92,9 +92,7 @@ impl Search<'_> {
     fn diverge(&mut self, flow: &mut Propagator, branch: BlockId) {
         let (ssa, executable) = (flow.ssa, &self.constants.executable);
         let end = ssa[branch].reconverges.map_or(usize::MAX, BlockId::index);
-        let successors =
-            |block: BlockId| ssa[block].outgoing.ids().filter(|&edge| executable.edge(edge)).map(|edge| ssa[edge].to);
-        let mut waiting: Vec<_> = successors(branch).collect();
+        let mut waiting: Vec<_> = executable.successors(ssa, branch).collect();
         while let Some(block) = waiting.pop() {
             let known = &mut self.found.blocks[block.index()];
             if !std::mem::replace(&mut known.mixes, true) {
@@ -102,7 +100,7 @@ impl Search<'_> {
             }
             if block.index() != end && known.cause.is_none_or(|(_, earlier_end)| earlier_end < end) {
                 known.cause = Some((branch, end));
-                waiting.extend(successors(block));
+                waiting.extend(executable.successors(ssa, block));
             }
         }
     }

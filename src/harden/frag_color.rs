@@ -1,7 +1,7 @@
 //! Under `GL_EXT_draw_buffers`, `gl_FragColor` goes to every draw buffer. Not every driver does that by itself.
 
 use crate::options::Extension;
-use crate::tree::{BuiltinVariable, Function, FunctionId, Layout, Storage, Tree, Variable};
+use crate::tree::{BuiltinVariable, Function, FunctionId, Tree};
 
 /// Makes `gl_FragColor` a private global, and a new `main` that calls the old one and copies it out.
 pub fn broadcast(tree: &mut Tree, old_main: FunctionId) {
@@ -13,10 +13,10 @@ pub fn broadcast(tree: &mut Tree, old_main: FunctionId) {
     let (Some(color), None) = (used(BuiltinVariable::FragColor), used(BuiltinVariable::SecondaryFragColor)) else {
         return;
     };
-    let span = tree[color].span;
-    tree[color] =
-        Variable { name: None, builtin: None, storage: Storage::Global, layout: Layout::default(), ..tree[color] };
+    let (span, invariant) = (tree[color].span, tree[color].layout.invariant);
+    tree.make_private(color);
     let buffers = tree.builtin_output(BuiltinVariable::FragData);
+    tree[buffers].layout.invariant |= invariant;
     let (call, value, whole) =
         (tree.add_call(old_main, &[], span), tree.add_reference(color), tree.add_reference(buffers));
     let mut body = vec![tree.expr_statement(call)];

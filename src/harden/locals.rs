@@ -37,7 +37,8 @@ fn zero_declaration(tree: &mut Tree, zeros: &mut Zeros, id: StmtId, out: &mut Ve
 fn hoist_from_cases(tree: &mut Tree, id: StmtId, out: &mut Vec<Stmt>) {
     let StmtKind::Switch(_, cases) = tree[id].kind else { return };
     let mut hoisted = Vec::new();
-    for case in cases.ids().rev().skip(1).rev() {
+    // No label follows the last case.
+    for case in cases.ids().take(cases.len().saturating_sub(1)) {
         let (Case { body, .. }, mut kept, known) = (tree.cases[case], Vec::new(), hoisted.len());
         for statement in body.ids() {
             match tree[statement].kind {
@@ -60,13 +61,9 @@ fn hoist_from_cases(tree: &mut Tree, id: StmtId, out: &mut Vec<Stmt>) {
     }
 }
 
-fn always_returns(tree: &Tree, list: List<Stmt>) -> bool {
-    tree[list].last().is_some_and(|last| match last.kind {
-        StmtKind::Return(_) => true,
-        StmtKind::Block(inner) => always_returns(tree, inner),
-        StmtKind::If(_, then, otherwise) => always_returns(tree, then) && always_returns(tree, otherwise),
-        _ => false,
-    })
+/// `discard` does not count, because a driver may go on after it.
+fn always_returns(tree: &Tree, body: List<Stmt>) -> bool {
+    body.ids().next_back().is_some_and(|last| tree.always_ends_in(last, |kind| matches!(kind, StmtKind::Return(_))))
 }
 
 fn return_zero(tree: &mut Tree, zeros: &mut Zeros, function: FunctionId) -> Vec<Stmt> {

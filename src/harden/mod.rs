@@ -14,6 +14,8 @@ mod samplers;
 mod texel_fetch;
 mod zero;
 
+pub use outputs::retire_inactive;
+
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::emit::{Target, TranslateOptions};
 use crate::options::Version;

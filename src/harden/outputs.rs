@@ -4,8 +4,20 @@ use super::indices;
 use super::zero::Zeros;
 use crate::emit::{Target, TranslateOptions};
 use crate::options::Stage;
-use crate::tree::{BuiltinVariable, ExprKind, Stmt, Storage, Tree, VariableId};
+use crate::tree::{Activity, BuiltinVariable, ExprKind, Stmt, Storage, Tree, VariableId};
 use std::collections::BTreeSet;
+
+/// Chromium drops plainly dead code first, so a shader that sets its depth or its sample mask only there keeps the
+/// usual one. Zeroing it would hide the fragment, so the dead code gets a private variable in its place.
+pub fn retire_inactive(tree: &mut Tree) {
+    use BuiltinVariable::{FragDepth, FragDepthExt, SampleMask};
+    for builtin in [FragDepth, FragDepthExt, SampleMask] {
+        if let Some(id) = tree.find_builtin(builtin).filter(|&id| tree[id].is_used && !Activity::new(tree).contains(id))
+        {
+            tree.make_private(id);
+        }
+    }
+}
 
 pub fn zero(tree: &mut Tree, options: &TranslateOptions, zeros: &mut Zeros, prologue: &mut Vec<Stmt>) {
     let (hardening, init_point_size) = (options.hardening, options.workarounds.init_point_size);

@@ -14,6 +14,9 @@ pub fn select(tree: &mut Tree) -> Result<(), Diagnostic> {
     if !tree.exprs.ids().any(|id| chosen_sampler(tree, id).is_some()) {
         return Ok(());
     }
+    for id in tree.live_exprs(|expr| matches!((expr.ty, expr.kind), (Type::Sampler(_), ExprKind::Comma(..)))) {
+        move_comma_into_index(tree, id);
+    }
     // Each goes right after the function that it calls, or first if that is built in.
     let mut added: HashMap<Option<FunctionId>, Vec<FunctionId>> = HashMap::new();
     for id in tree.live_exprs(|expr| matches!(expr.kind, ExprKind::Call(..) | ExprKind::Builtin(..))) {
@@ -35,7 +38,22 @@ pub fn select(tree: &mut Tree) -> Result<(), Diagnostic> {
     }
     let places = std::iter::once(None).chain(std::mem::take(&mut tree.call_order).into_iter().map(Some));
     tree.call_order = places.flat_map(|own| own.into_iter().chain(added.remove(&own).unwrap_or_default())).collect();
+    // Only calls take samplers, so any other choice is made for its effects alone.
+    for id in tree.live_exprs(|expr| matches!(expr.ty, Type::Sampler(_))) {
+        if let Some((array, index)) = chosen_sampler(tree, id) {
+            tree[id].kind = ExprKind::Comma(array, index);
+        }
+    }
     Ok(())
+}
+
+/// `(x, s[i])` becomes `(x, s)[i]`.
+fn move_comma_into_index(tree: &mut Tree, id: ExprId) {
+    let ExprKind::Comma(left, right) = tree[id].kind else { return };
+    if let Some((array, index)) = chosen_sampler(tree, right) {
+        let array = tree.add_expr(ExprKind::Comma(left, array), tree[array].ty, tree[id].span);
+        tree[id].kind = ExprKind::Index(array, index);
+    }
 }
 
 /// The array and the index of `s[i]`.

@@ -299,6 +299,14 @@ impl Scalar {
         }
     }
 
+    pub(crate) fn zero(ty: ScalarType) -> Self {
+        Self::from_bits(ty, 0)
+    }
+
+    pub(crate) fn one(ty: ScalarType) -> Self {
+        if ty == ScalarType::Float { Self::Float(1.0) } else { Self::from_bits(ty, 1) }
+    }
+
     /// The opposite of [`bits`](Self::bits).
     pub fn from_bits(ty: ScalarType, bits: u32) -> Self {
         match ty {

@@ -1,12 +1,14 @@
 //! Finds known values that `mediump` cannot hold, where they first come to have that precision.
 
 use super::Pass;
+use crate::flow::MEDIUMP_SMALLEST;
 use crate::source::Span;
 use crate::tree::{BinaryOp, ExprId, ExprKind, Precision, Scalar, StmtKind};
 
-/// The ends of the range of a 16-bit float, which is what `mediump` is on phones.
+/// The largest 16-bit float, which is what `mediump` is on phones.
 const LARGEST: f32 = 65504.0;
-const SMALLEST: f32 = 1.0 / 16384.0;
+/// The nodes of a fold that are searched for a value that is reported already. Past them it may be reported twice.
+const MAX_FOLDED: usize = 64;
 
 pub fn is_reduced(precision: Option<Precision>) -> bool {
     precision.is_some_and(|precision| precision < Precision::High)
@@ -22,7 +24,7 @@ pub fn overflows(value: Scalar) -> bool {
 }
 
 pub fn underflows(value: Scalar) -> bool {
-    matches!(value, Scalar::Float(x) if x != 0.0 && x.abs() < SMALLEST)
+    matches!(value, Scalar::Float(x) if x != 0.0 && x.abs() < MEDIUMP_SMALLEST)
 }
 
 impl Pass<'_, '_> {
@@ -62,10 +64,9 @@ impl Search<'_, '_, '_> {
         let (tree, expr) = (self.pass.tree, &self.pass.tree[id]);
         match expr.kind {
             ExprKind::Call(function, arguments) => {
-                let pairs = tree[arguments].iter().zip(&tree[tree[function].parameters]);
-                pairs
-                    .filter(|&(_, &parameter)| is_reduced(tree[parameter].precision))
-                    .for_each(|(&argument, _)| self.converted(argument));
+                tree.bindings(function, arguments)
+                    .filter(|&(_, parameter)| is_reduced(tree[parameter].precision))
+                    .for_each(|(argument, _)| self.converted(argument));
             }
             // A comparison has no precision of its own.
             ExprKind::Binary(op, left, right)
@@ -107,7 +108,8 @@ impl Search<'_, '_, '_> {
         let (tree, span) = (self.pass.tree, self.pass.tree[id].span);
         let Some(value) = self.outlier(id) else { return };
         let earlier = tree.exprs.ids().take(id.index()).rev();
-        let operands: Vec<_> = earlier.take_while(|&operand| span.to(tree[operand].span) == span).take(64).collect();
+        let operands: Vec<_> =
+            earlier.take_while(|&operand| span.to(tree[operand].span) == span).take(MAX_FOLDED).collect();
         let is_old = |search: &mut Self, operand: ExprId| {
             is_reduced(tree[operand].precision) && search.outlier(operand).is_some()
         };

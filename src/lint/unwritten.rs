@@ -50,8 +50,8 @@ fn search(tree: &Tree, facts: &mut Facts) -> Vec<Unwritten> {
         }
         let is_updated = match parent(tree, at.expr) {
             Some(ExprKind::Call(function, arguments)) => {
-                let mut pairs = tree[arguments].iter().zip(&tree[tree[function].parameters]);
-                if pairs.any(|(&argument, &parameter)| argument == at.expr && !tree[parameter].is_used) {
+                let mut pairs = tree.bindings(function, arguments);
+                if pairs.any(|(argument, parameter)| argument == at.expr && !tree[parameter].is_used) {
                     continue;
                 }
                 false
@@ -80,9 +80,10 @@ fn search(tree: &Tree, facts: &mut Facts) -> Vec<Unwritten> {
     found
 }
 
-/// The checker adds an expression soon after its operands.
+/// The checker adds an expression soon after its operands. One that is further off only makes a finding less exact.
 fn parent(tree: &Tree, id: ExprId) -> Option<ExprKind> {
-    tree.exprs.since(id).ids().take(256).map(|later| tree[later].kind).find(|&kind| {
+    const REACH: usize = 256;
+    tree.exprs.since(id).ids().take(REACH).map(|later| tree[later].kind).find(|&kind| {
         let mut is_parent = false;
         tree.for_each_operand(kind, |operand| is_parent |= operand == id);
         is_parent

@@ -1,21 +1,17 @@
 //! The files as the editor sees them: its buffers, laid over the disk.
 
 use crate::File;
-use crate::project::{FileSystem, Kind, Project, Setup};
+use crate::project::{FileSystem, Kind, Project, Setup, lock};
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 pub struct Buffers {
     below: Arc<dyn FileSystem>,
     /// By [`Buffers::identify`].
     texts: Mutex<HashMap<PathBuf, Arc<File>>>,
-}
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Buffers {

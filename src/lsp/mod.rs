@@ -8,8 +8,9 @@ mod transport;
 mod buffers;
 mod workspace;
 
-mod describe;
 mod view;
+
+mod describe;
 mod words;
 
 mod diagnostics;

@@ -57,7 +57,8 @@ impl Workspace {
     pub fn open(&mut self, uri: &str, is_glsl: bool, version: Option<i64>, text: &str) {
         let (path, overlay) = (self.path_of(uri), Overlay::new(&self.buffers));
         let (file, project) = (self.buffers.set(&path, text), overlay.project());
-        let is_checked = (is_glsl || may_hold_shaders(&path)) && !path.ends_with(CONFIG_NAME);
+        let is_checked =
+            (is_glsl || may_hold_shaders(&path) || project.covers(&path) == Ok(true)) && !path.ends_with(CONFIG_NAME);
         let (uri, outcome) = (uri.into(), Ok(Vec::new()));
         let document = Document { uri, version, path: path.clone(), file, outcome, is_checked, project, overlay };
         self.documents.insert(path.clone(), document);

@@ -5,8 +5,8 @@ use super::{Change, ChangeKind, Simplifier};
 use crate::options::Version;
 use crate::tree::{Child, ExprId, ExprKind, LogicalOp, Loop, Scalar, StmtKind};
 
-pub fn substitute(folder: &mut Simplifier) {
-    let tree = &*folder.tree;
+pub fn substitute(simplifier: &mut Simplifier) {
+    let tree = &*simplifier.tree;
     let mut roots: Vec<_> =
         tree.globals.iter().filter_map(|&global| Some((tree[global].initializer?, Use::Stored))).collect();
     let mut waiting: Vec<_> = tree.live_bodies().flat_map(|body| body.ids()).collect();
@@ -22,7 +22,7 @@ pub fn substitute(folder: &mut Simplifier) {
             }),
         }
     }
-    roots.into_iter().for_each(|(root, its)| folder.fold(root, its));
+    roots.into_iter().for_each(|(root, its)| simplifier.fold(root, its));
 }
 
 /// What becomes of an expression's value.

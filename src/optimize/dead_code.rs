@@ -4,11 +4,11 @@ use super::{Change, ChangeKind, Simplifier};
 use crate::flow::Summary;
 use crate::tree::{Case, ExprId, List, Loop, Scalar, Stmt, StmtId, StmtKind, Storage, Tree};
 
-pub fn remove(pruner: &mut Simplifier) {
-    for function in pruner.tree.call_order.clone() {
+pub fn remove(simplifier: &mut Simplifier) {
+    for function in simplifier.tree.call_order.clone() {
         // If it cannot run, its calls go and it follows.
-        if let Some(body) = pruner.tree[function].body.filter(|&body| !pruner.is_dead(body)) {
-            pruner.tree[function].body = Some(pruner.list(body));
+        if let Some(body) = simplifier.tree[function].body.filter(|&body| !simplifier.is_dead(body)) {
+            simplifier.tree[function].body = Some(simplifier.list(body));
         }
     }
 }

@@ -1,11 +1,9 @@
 //! Splits a loop whose statements fall into independent groups, so that each part keeps fewer values alive.
 
+use super::access::{Access, only_counts};
 use super::{Change, ChangeKind, Obstacle};
 use crate::ssa::effects::Summaries;
-use crate::tree::{
-    ExprId, ExprKind, List, Loop, LoopKind, Stmt, StmtId, StmtKind, Storage, Tree, VariableId, Visitor, walk_expr,
-    walk_stmt,
-};
+use crate::tree::{Child, ExprId, ExprKind, List, Loop, Stmt, StmtId, StmtKind, Storage, Tree, VariableId};
 use foldhash::{HashMap, HashSet};
 
 /// The copies of a loop's head may be this many times as large as its body.
@@ -17,9 +15,7 @@ pub fn split(tree: &mut Tree, limit: u64, mut room: usize, effects: &Summaries, 
         let Some(body) = tree[function].body else { continue };
         let body = tree.edit_statements(body, &mut |tree, id, out| {
             if let StmtKind::Loop(repeat) = tree[id].kind {
-                let calls =
-                    tree.nested_statements(List::of(id)).map(|statement| callee_accesses(tree, effects, statement));
-                room = room.saturating_sub(calls.sum());
+                room = room.saturating_sub(callee_accesses(tree, effects, id));
                 let kind =
                     if room == 0 { ChangeKind::PastBudget } else { split_loop(tree, id, &repeat, limit, effects, out) };
                 changes.push(Change { span: tree[id].span, kind });
@@ -30,17 +26,12 @@ pub fn split(tree: &mut Tree, limit: u64, mut room: usize, effects: &Summaries, 
 }
 
 fn callee_accesses(tree: &Tree, effects: &Summaries, statement: StmtId) -> usize {
-    let mut count = 0;
-    tree.for_each_child(statement, |child| {
-        child.expression().into_iter().for_each(|root| {
-            tree.for_each_part(root, |part| {
-                if let ExprKind::Call(function, _) = tree[part].kind {
-                    count += effects.of(function).mentions.len();
-                }
-            })
-        })
-    });
-    count
+    let calls = tree.exprs_in(std::iter::once(Child::Stmt(statement)), |expr| matches!(expr.kind, ExprKind::Call(..)));
+    let accesses = |call: ExprId| match tree[call].kind {
+        ExprKind::Call(function, _) => effects.of(function).mentions.len(),
+        _ => 0,
+    };
+    calls.into_iter().map(accesses).sum()
 }
 
 fn split_loop(
@@ -78,20 +69,6 @@ fn split_loop(
         out.push(Stmt { kind: StmtKind::Loop(with_own_head(tree, Loop { body, ..*repeat })), span: tree[id].span });
     }
     ChangeKind::Split { before, after }
-}
-
-/// Whether a loop's head does nothing but count, with variables that it declares.
-pub fn only_counts(tree: &Tree, effects: &Summaries, repeat: &Loop) -> bool {
-    let counter = |statement: &Stmt| match statement.kind {
-        StmtKind::Declare(id) if tree[id].value.is_none() && effects.is_pure(tree, tree[id].initializer?) => Some(id),
-        _ => None,
-    };
-    let Some(own) = tree[repeat.initializer].iter().map(counter).collect::<Option<HashSet<_>>>() else { return false };
-    let head = Access::of(tree, effects, List::EMPTY, [repeat.condition, repeat.step]);
-    repeat.kind == LoopKind::For
-        && repeat.condition.is_some()
-        && !head.jumps
-        && head.writes.iter().all(|written| own.contains(written))
 }
 
 /// The statements of the body, by position, in groups that share no variable which the body writes.
@@ -158,7 +135,12 @@ fn pressure<'a>(tree: &Tree, head: &Access, statements: impl Iterator<Item = &'a
         born[first] += tree.components(tree[variable].ty);
         dead[last] += tree.components(tree[variable].ty);
     }
-    born.iter().zip(dead).fold((0, 0), |(alive, most), (born, dead)| (alive + born - dead, (alive + born).max(most))).1
+    let (mut alive, mut most) = (0, 0);
+    for at in 0..count {
+        most = most.max(alive + born[at]);
+        alive = alive + born[at] - dead[at];
+    }
+    most
 }
 
 /// Gives a loop copies of its head and its counters, since no two statements may share a node.
@@ -173,78 +155,12 @@ fn with_own_head(tree: &mut Tree, repeat: Loop) -> Loop {
     }
     let [condition, step] = [repeat.condition, repeat.step].map(|expr| expr.map(|expr| tree.copy_expr(expr)));
     let repeat = Loop { initializer: tree.add_statements(initializer), condition, step, ..repeat };
-    let mut mentions = Mentions(Vec::new());
-    repeat.initializer.ids().chain(repeat.body.ids()).for_each(|statement| mentions.visit_stmt(tree, statement));
-    [condition, step].into_iter().flatten().for_each(|expr| mentions.visit_expr(tree, expr));
-    for (expr, variable) in mentions.0 {
-        tree[expr].kind = ExprKind::Variable(renamed.get(&variable).copied().unwrap_or(variable));
+    let statements = repeat.initializer.ids().chain(repeat.body.ids()).map(Child::Stmt);
+    let roots = statements.chain([condition, step].into_iter().flatten().map(Child::Expr));
+    for expr in tree.exprs_in(roots, |expr| matches!(expr.kind, ExprKind::Variable(_))) {
+        if let ExprKind::Variable(variable) = &mut tree[expr].kind {
+            *variable = renamed.get(variable).copied().unwrap_or(*variable);
+        }
     }
     repeat
-}
-
-struct Mentions(Vec<(ExprId, VariableId)>);
-
-impl Visitor for Mentions {
-    fn visit_expr(&mut self, tree: &Tree, id: ExprId) {
-        self.0.extend(if let ExprKind::Variable(variable) = tree[id].kind { Some((id, variable)) } else { None });
-        walk_expr(self, tree, id);
-    }
-}
-
-/// What a piece of a loop touches, its callees included. Any two accesses to one array may overlap.
-struct Access<'a> {
-    effects: &'a Summaries,
-    mentions: Vec<VariableId>,
-    writes: Vec<VariableId>,
-    declared: Vec<VariableId>,
-    size: usize,
-    has_loop: bool,
-    jumps: bool,
-    /// How many `switch` statements are open, whose `break` does not leave the loop.
-    switches: usize,
-}
-
-impl<'a> Access<'a> {
-    fn of(tree: &Tree, effects: &'a Summaries, statements: List<Stmt>, exprs: [Option<ExprId>; 2]) -> Self {
-        let [mentions, writes, declared] = Default::default();
-        let mut access =
-            Self { effects, mentions, writes, declared, size: 0, has_loop: false, jumps: false, switches: 0 };
-        statements.ids().for_each(|statement| access.visit_stmt(tree, statement));
-        exprs.into_iter().flatten().for_each(|expr| access.visit_expr(tree, expr));
-        access
-    }
-}
-
-impl Visitor for Access<'_> {
-    fn visit_stmt(&mut self, tree: &Tree, id: StmtId) {
-        match tree[id].kind {
-            StmtKind::Declare(variable) => [&mut self.mentions, &mut self.writes, &mut self.declared]
-                .into_iter()
-                .for_each(|list| list.push(variable)),
-            StmtKind::Loop(_) => self.has_loop = true,
-            StmtKind::Break => self.jumps |= self.switches == 0,
-            StmtKind::Continue | StmtKind::Return(_) | StmtKind::Discard => self.jumps = true,
-            StmtKind::Expr(_) | StmtKind::Block(_) | StmtKind::If(..) | StmtKind::Switch(..) => {}
-        }
-        let opens = usize::from(matches!(tree[id].kind, StmtKind::Switch(..)));
-        self.switches += opens;
-        walk_stmt(self, tree, id);
-        self.switches -= opens;
-    }
-
-    fn visit_expr(&mut self, tree: &Tree, id: ExprId) {
-        self.size += 1;
-        tree.for_each_target(id, |target| self.writes.extend(tree.root_variable(target)));
-        match tree[id].kind {
-            ExprKind::Variable(variable) => self.mentions.push(variable),
-            ExprKind::Call(function, _) => {
-                let callee = self.effects.of(function);
-                self.mentions.extend(&callee.mentions);
-                self.writes.extend(&callee.writes);
-                self.jumps |= callee.discards;
-            }
-            _ => {}
-        }
-        walk_expr(self, tree, id);
-    }
 }

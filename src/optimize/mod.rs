@@ -16,6 +16,7 @@
 //! assert!(code.contains("gl_PointSize = 16.0;") && !code.contains("if"));
 //! ```
 
+mod access;
 mod change;
 mod constants;
 mod dead_code;

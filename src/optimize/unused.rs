@@ -86,9 +86,7 @@ impl Sweeper<'_> {
         let is_idle = match tree[id].kind {
             StmtKind::Block(body) => return !body.is_empty(),
             StmtKind::If(condition, then, otherwise) => then.is_empty() && otherwise.is_empty() && is_pure(condition),
-            StmtKind::Loop(repeat) => {
-                repeat.body.is_empty() && super::fission::only_counts(tree, self.effects, &repeat)
-            }
+            StmtKind::Loop(repeat) => repeat.body.is_empty() && super::access::only_counts(tree, self.effects, &repeat),
             StmtKind::Switch(selector, cases) => {
                 is_pure(selector)
                     && tree[cases]

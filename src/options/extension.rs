@@ -1,6 +1,8 @@
 //! The WebGL extensions that change the shading language.
 
 use super::{Spec, Version};
+use crate::diagnostic::suggest::advice;
+use std::str::FromStr;
 
 macro_rules! extensions {
     ($($variant:ident = $webgl:literal, $glsl:literal, $context:pat,)*) => {
@@ -30,7 +32,7 @@ macro_rules! extensions {
             }
 
             /// Whether shaders of `version` can have the extension under `spec`.
-            pub fn exists_in(self, spec: Spec, version: Version) -> bool {
+            pub(crate) fn exists_in(self, spec: Spec, version: Version) -> bool {
                 match self {
                     $(Self::$variant => matches!((spec, version), $context),)*
                 }
@@ -108,5 +110,23 @@ impl Extensions {
 impl FromIterator<Extension> for Extensions {
     fn from_iter<I: IntoIterator<Item = Extension>>(extensions: I) -> Self {
         extensions.into_iter().fold(Self::NONE, Self::with)
+    }
+}
+
+impl FromStr for Extensions {
+    type Err = String;
+
+    /// Reads `all`, `none`, or WebGL's names with commas between them.
+    fn from_str(list: &str) -> Result<Self, String> {
+        let find = |name: &str| {
+            let advice = || advice(name, Extension::ALL.iter().map(|extension| extension.webgl_name()));
+            Extension::from_webgl_name(name)
+                .ok_or_else(|| format!("`{name}` is no extension that affects shaders: {}", advice()))
+        };
+        match list {
+            "all" => Ok(Self::ALL),
+            "none" | "" => Ok(Self::NONE),
+            _ => list.split(',').map(str::trim).map(find).collect(),
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! The form of `essl.toml` and of a preset. Every later release must read these keys.
 
 use super::levels::{Level, Rules};
-use crate::diagnostic::suggest::did_you_mean;
-use crate::{Extension, Extensions, Lines, Position, Spec, Stage, Version};
+use crate::diagnostic::suggest::advice;
+use crate::{Extensions, Lines, Position, Spec, Stage, Version};
 use serde::de::{Deserialize, Deserializer, Error, SeqAccess, Visitor};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -166,11 +166,6 @@ fn reword(message: &str) -> String {
     format!("unknown key `{unknown}`: {}", advice(unknown, keys))
 }
 
-/// The known word that `word` is near to, or else all of them.
-pub(super) fn advice<'a>(word: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
-    did_you_mean(word, known.clone()).unwrap_or_else(|| format!("choose from {}", known.collect::<Vec<_>>().join(", ")))
-}
-
 /// A setting with two values, each with one spelling in files and on the command line.
 pub(crate) trait Named: Copy + Send + Sync + 'static {
     const NAMES: [(&'static str, Self); 2];
@@ -194,20 +189,6 @@ fn named<'de, D: Deserializer<'de>, T: Named>(deserializer: D) -> Result<Option<
     found.map(|(_, value)| Some(value)).ok_or_else(|| Error::custom(format!("expected \"{first}\" or \"{second}\"")))
 }
 
-/// Reads `all`, `none`, or WebGL's names with commas between them.
-pub fn parse_extensions(list: &str) -> Result<Extensions, String> {
-    let find = |name: &str| {
-        let advice = || advice(name, Extension::ALL.iter().map(|extension| extension.webgl_name()));
-        Extension::from_webgl_name(name)
-            .ok_or_else(|| format!("`{name}` is no extension that affects shaders: {}", advice()))
-    };
-    match list {
-        "all" => Ok(Extensions::ALL),
-        "none" | "" => Ok(Extensions::NONE),
-        _ => list.split(',').map(str::trim).map(find).collect(),
-    }
-}
-
 fn extensions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Extensions>, D::Error> {
     struct List;
 
@@ -219,7 +200,7 @@ fn extensions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Exten
         }
 
         fn visit_str<E: Error>(self, list: &str) -> Result<Extensions, E> {
-            parse_extensions(list).map_err(E::custom)
+            list.parse().map_err(E::custom)
         }
 
         fn visit_seq<A: SeqAccess<'de>>(self, names: A) -> Result<Extensions, A::Error> {

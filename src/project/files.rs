@@ -32,7 +32,7 @@ pub enum Kind {
     File,
     /// A folder.
     Folder,
-    /// A device, a pipe or a link.
+    /// A device or a pipe, and in a [`list`](FileSystem::list) a link too.
     Other,
 }
 

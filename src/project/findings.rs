@@ -1,7 +1,7 @@
 //! Builds in, located diagnostics out: validation's, the lints' and the timing check's, each once.
 
 use super::settings::Settings;
-use super::{Build, Project, Shader};
+use super::{Build, Project, Shader, names};
 use crate::flow::Analysis;
 use crate::lint;
 use crate::ssa::Budget;
@@ -84,7 +84,7 @@ fn concerns_author<'a>(diagnostic: &Diagnostic, build: &'a Build, inactive: &Onc
     }
     let piece = build.map.piece(diagnostic.span);
     let is_about_use = matches!(diagnostic.rule, Rule::UnusedVariable | Rule::UnusedFunction);
-    let is_in_package = || piece.source.file().path.iter().flatten().any(|folder| folder == "node_modules");
+    let is_in_package = || piece.source.file().path.as_deref().is_some_and(names::is_in_package);
     match piece.origin {
         Origin::Own => !(is_about_use && (build.is_library || is_in_inactive_text(diagnostic.span, build, inactive))),
         Origin::Included => !is_about_use && !is_in_package(),
@@ -167,7 +167,7 @@ pub fn merge(mut lists: Vec<(&str, Vec<Diagnostic<Location>>)>) -> Vec<Diagnosti
 
 impl Diagnostic<Location> {
     /// Equal for two reports of one mistake, whichever shaders they came from.
-    pub fn key(&self) -> impl Eq + std::hash::Hash + Send + use<> {
-        (self.span.file.identity().to_owned(), self.span.range.clone(), self.rule, self.message.clone())
+    pub(crate) fn key(&self) -> impl Eq + std::hash::Hash + Send + use<> {
+        (self.span.file.identity().to_owned(), self.span.range.clone(), self.rule, self.severity, self.message.clone())
     }
 }

@@ -2,6 +2,7 @@
 
 use super::files::mark_length;
 use super::{Project, Shader, decode};
+use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
 
@@ -33,12 +34,23 @@ impl Project {
 
 /// In order, and no two at one place.
 fn edits(shaders: &[Shader]) -> Vec<(Range<usize>, String)> {
-    let fixes = shaders.iter().flat_map(|shader| &shader.diagnostics).filter_map(|diagnostic| diagnostic.fix.as_ref());
-    let mut edits: Vec<_> =
-        fixes.flat_map(|fix| &fix.edits).map(|(place, text)| (place.range.clone(), text.clone())).collect();
-    edits.sort_by_key(|(range, _)| (range.start, range.end));
+    let proposed = |shader: &Shader| -> HashSet<_> {
+        let fixes = shader.diagnostics.iter().filter_map(|diagnostic| diagnostic.fix.as_ref());
+        fixes.flat_map(|fix| &fix.edits).map(|(place, text)| (place.range.clone(), text.clone())).collect()
+    };
+    let proposals: Vec<_> = shaders.iter().map(proposed).collect();
+    // Two materials may share a template, and one of them may need it as it is.
+    let is_agreed = |edit: &&(Range<usize>, String)| {
+        shaders.iter().zip(&proposals).all(|(shader, own)| own.contains(*edit) || !has_byte(shader, edit.0.start))
+    };
+    let mut edits: Vec<_> = proposals.iter().flatten().filter(is_agreed).cloned().collect();
+    edits.sort_by_key(|(range, text)| (range.start, range.end, text.clone()));
     edits.dedup_by(|(later, _), (earlier, _)| later.start < earlier.end || later.start == earlier.start);
     edits
+}
+
+fn has_byte(shader: &Shader, in_file: usize) -> bool {
+    shader.builds.first().is_some_and(|build| build.map.pieces()[0].source.offset_of(in_file).is_some())
 }
 
 /// The line break that a file uses.

@@ -1,18 +1,11 @@
 //! Finds the file that an `#include` or a glslify pragma asks for.
 
-use super::lookup::Cache;
 use super::settings::Settings;
 use super::{Kind, Project, decode, host};
 use crate::{Excerpt, Include, IncludeStyle, Includes, Source};
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-
-#[derive(Debug, Default)]
-pub struct IncludeCache {
-    /// By the folder of the file that asks, and what it asks for.
-    found: Cache<(OsString, String, IncludeStyle), Source>,
-}
 
 /// Where a project's includes come from.
 pub type Finder = dyn Fn(&mut Resolver, Include) -> Result<Source, String> + Send + Sync;
@@ -43,7 +36,7 @@ impl<'a> Resolver<'a> {
         // What a preset includes is looked for as if the shader had asked, and then beside the configuration.
         let folder = from.path.as_deref().and_then(Path::parent).unwrap_or(self.folder);
         let key = (folder.into(), path.into(), style);
-        let found = self.settings.includes.found.get_or(key, || self.search(path, style, folder));
+        let found = self.settings.includes.get_or(key, || self.search(path, style, folder));
         let source = match found {
             Err(cause) if from.path.is_none() => self.search(path, style, &self.settings.root).map_err(|_| cause)?,
             found => found?,

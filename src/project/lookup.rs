@@ -1,38 +1,16 @@
 //! Finds the `essl.toml` that governs a file, and the settings that follow from it.
 
+use super::cache::Cache;
 use super::config::Config;
 use super::settings::{Layer, Settings};
 use super::{Kind, Project};
 use crate::{Options, Stage};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use std::collections::HashMap;
-use std::hash::Hash;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 /// The name of a project's configuration.
 pub const CONFIG_NAME: &str = "essl.toml";
-
-/// Results that threads share. Two threads may both work one out.
-#[derive(Debug)]
-pub struct Cache<K, V>(Mutex<HashMap<K, Result<V, String>>>);
-
-impl<K, V> Default for Cache<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<K: Eq + Hash, V: Clone> Cache<K, V> {
-    pub fn get_or(&self, key: K, make: impl FnOnce() -> Result<V, String>) -> Result<V, String> {
-        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = lock().get(&key).cloned();
-        known.unwrap_or_else(|| {
-            let made = make();
-            lock().entry(key).or_insert(made).clone()
-        })
-    }
-}
 
 /// An `essl.toml`, or the lack of one.
 #[derive(Debug)]

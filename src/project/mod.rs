@@ -14,21 +14,27 @@
 //! ```
 
 // In the order in which data flows.
-#[cfg(not(target_family = "wasm"))]
-mod disk;
+mod cache;
 mod files;
 mod names;
 
-mod config;
+#[cfg(not(target_family = "wasm"))]
+mod disk;
+
 mod levels;
-mod lookup;
+
+mod config;
+
 mod settings;
+
+mod lookup;
 
 mod host;
 mod include;
 mod walk;
 
 mod build;
+mod outcome;
 
 mod findings;
 mod suppress;
@@ -40,24 +46,26 @@ mod fix;
 mod texts;
 
 pub use build::Build;
-#[cfg(feature = "cli")]
-pub(crate) use config::Named;
-pub use config::{Config, Define, Defines, PRESETS, parse_extensions};
+pub use config::{Config, Define, Defines};
 #[cfg(not(target_family = "wasm"))]
 pub use disk::Disk;
-pub use files::{FileSystem, Kind, decode};
+pub use files::{FileSystem, Kind};
 pub use levels::{Level, Rules};
-pub use lookup::CONFIG_NAME;
-pub use shader::{Shader, Verdict};
+pub use outcome::{Shader, Verdict};
 pub use texts::Texts;
-pub use walk::{Found, may_hold_shaders};
+pub use walk::Found;
+
+#[cfg(feature = "cli")]
+pub(crate) use {cache::lock, config::Named, host::is_host, lookup::CONFIG_NAME};
+pub(crate) use {config::PRESETS, files::decode};
 #[cfg(all(feature = "lsp", not(target_family = "wasm")))]
-pub(crate) use {fix::line_end, host::is_host, names::partner};
+pub(crate) use {fix::line_end, names::is_in_package, names::partner, walk::may_hold_shaders};
 
 use crate::{File, Options, Stage};
+use cache::Cache;
 use host::Unit;
 use include::Finder;
-use lookup::{Cache, Scope};
+use lookup::Scope;
 use settings::Settings;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -78,7 +86,7 @@ pub struct Setup {
     pub variant: Option<String>,
     /// Runs no lints.
     pub no_lint: bool,
-    /// The samplers that the timing check takes as secret. None means all.
+    /// The samplers that the timing check takes as secret. If it is empty, all are.
     pub secrets: Vec<String>,
     /// The uniforms that the timing check takes as constants.
     pub specializations: Vec<crate::optimize::Specialization>,
@@ -138,7 +146,8 @@ impl Project {
     }
 
     /// How many bytes of a file are worth reading. A few more than its limit are enough to have it refused.
-    pub fn read_limit(&self, path: &Path) -> Result<u64, String> {
+    #[cfg(feature = "cli")]
+    pub(crate) fn read_limit(&self, path: &Path) -> Result<u64, String> {
         Ok(read_limit(&self.target(path)?.settings.options))
     }
 

@@ -1,19 +1,21 @@
 //! What the name of a file or of a variable says about the shader in it.
 
 use crate::Stage;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 /// Knows `a.vert`, `a.fs`, `a.fragment.glsl`, `a_vs.glsl` and the like.
 pub fn stage_of(path: &Path) -> Option<Stage> {
-    let name = path.file_name()?.to_str()?.to_ascii_lowercase();
-    stage_word(match name.rsplit_once('.')? {
-        (stem, "glsl" | "essl") => stem.rsplit(['.', '_', '-']).next()?,
-        (_, extension) => extension,
-    })
+    let (stem, extension) = path.file_name()?.to_str()?.rsplit_once('.')?;
+    stage_word(if is_plain(extension.as_ref()) { stem.rsplit(['.', '_', '-']).next()? } else { extension })
+}
+
+/// Whether an extension says that a file is GLSL, and not for which stage.
+fn is_plain(extension: &OsStr) -> bool {
+    extension.eq_ignore_ascii_case("glsl") || extension.eq_ignore_ascii_case("essl")
 }
 
 pub fn is_glsl(path: &Path) -> bool {
-    let is_plain = |end: &std::ffi::OsStr| end.eq_ignore_ascii_case("glsl") || end.eq_ignore_ascii_case("essl");
     path.extension().is_some_and(is_plain) || stage_of(path).is_some()
 }
 
@@ -24,7 +26,7 @@ pub fn hint_in(name: &str) -> Option<Stage> {
         if character.is_ascii_uppercase() && before.is_ascii_lowercase() {
             words.push(' ');
         }
-        words.push(character.to_ascii_lowercase());
+        words.push(character);
         before = character;
     }
     words.rsplit(|character: char| !character.is_ascii_alphabetic()).find_map(stage_word)
@@ -38,13 +40,30 @@ pub fn partner(path: &Path) -> Option<PathBuf> {
     let end = lower.strip_suffix(".glsl").or(lower.strip_suffix(".essl")).unwrap_or(&lower).len();
     let orient = |(vertex, fragment)| if stage == Stage::Vertex { (vertex, fragment) } else { (fragment, vertex) };
     let (own, other): (&str, &str) = WORDS.into_iter().map(orient).find(|(own, _)| lower[..end].ends_with(own))?;
-    Some(path.with_file_name([&name[..end - own.len()], other, &name[end..]].concat()))
+    let (start, mut other) = (end - own.len(), other.to_owned());
+    // `VERT` goes with `FRAG`, and `Vertex` with `Fragment`.
+    let capitals = name[start..end].bytes().take_while(u8::is_ascii_uppercase).count();
+    let capitals = if capitals == own.len() { other.len() } else { capitals.min(1) };
+    other[..capitals].make_ascii_uppercase();
+    Some(path.with_file_name([&name[..start], &other, &name[end..]].concat()))
 }
 
 const WORDS: [(&str, &str); 5] =
     [("vert", "frag"), ("vertex", "fragment"), ("vs", "fs"), ("vsh", "fsh"), ("glslv", "glslf")];
 
 fn stage_word(word: &str) -> Option<Stage> {
-    let &(vertex, _) = WORDS.iter().find(|&&(vertex, fragment)| word == vertex || word == fragment)?;
-    Some(if word == vertex { Stage::Vertex } else { Stage::Fragment })
+    let is = |other: &str| word.eq_ignore_ascii_case(other);
+    let &(vertex, _) = WORDS.iter().find(|&&(vertex, fragment)| is(vertex) || is(fragment))?;
+    Some(if is(vertex) { Stage::Vertex } else { Stage::Fragment })
+}
+
+pub fn is_in_package(path: &Path) -> bool {
+    path.iter().any(|folder| folder == "node_modules")
+}
+
+/// Whether a text that has not been parsed seems to declare `main`.
+pub fn mentions_main(text: &str) -> bool {
+    text.match_indices("main").any(|(at, word)| {
+        text[..at].trim_end().ends_with("void") && text[at + word.len()..].trim_start().starts_with('(')
+    })
 }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 impl Build {
     /// Links this vertex shader with a fragment shader, if both are valid, and locates the errors.
-    pub fn link(&self, fragment: &Self) -> Option<(Program, Vec<Diagnostic<Location>>)> {
+    fn link(&self, fragment: &Self) -> Option<(Program, Vec<Diagnostic<Location>>)> {
         let interface = |build: &Self| build.checked.valid().filter(|_| !build.is_library).map(Interface::new);
         let program = link::link(&interface(self)?, &interface(fragment)?, &self.options.device);
         let build = |stage| if stage == Stage::Vertex { self } else { fragment };

@@ -1,13 +1,14 @@
 //! Layers of configuration in, what holds for one file out.
 
 use super::Project;
-use super::config::{self, Config, Define, Defines, Mode, PRESETS, StageConfig, Variant};
-use super::include::IncludeCache;
+use super::cache::Cache;
+use super::config::{Config, Define, Defines, Mode, PRESETS, StageConfig, Variant};
 use super::levels::Levels;
-use crate::diagnostic::suggest::did_you_mean;
-use crate::{Excerpt, File, Options, Source, Stage, Version};
+use crate::diagnostic::suggest::{advice, did_you_mean};
+use crate::{Excerpt, File, IncludeStyle, Options, Source, Stage, Version};
 use regex_automata::meta::Regex;
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 /// Presets that build on one another. More than this is a cycle.
@@ -44,7 +45,8 @@ pub struct Settings {
     pub include_paths: Vec<PathBuf>,
     pub include_suffixes: Vec<String>,
     pub include_once: bool,
-    pub includes: IncludeCache,
+    /// By the folder of the file that asks, and what it asks for.
+    pub includes: Cache<(OsString, String, IncludeStyle), Source>,
     pub modes: Vec<Mode>,
     pub variants: Vec<Variant>,
     /// For vertex and for fragment shaders.
@@ -93,7 +95,7 @@ impl Settings {
             include_paths: Vec::new(),
             include_suffixes: Vec::new(),
             include_once: false,
-            includes: IncludeCache::default(),
+            includes: Cache::default(),
             modes: Vec::new(),
             variants: Vec::new(),
             surroundings: Default::default(),
@@ -105,7 +107,7 @@ impl Settings {
     fn finish(mut self, project: &Project) -> Result<Self, String> {
         self.multiply_variants()?;
         if let Some(name) = &project.setup.variant {
-            let advice = config::advice(name, self.variants.iter().map(|variant| &*variant.name));
+            let advice = advice(name, self.variants.iter().map(|variant| &*variant.name));
             self.variants.retain(|variant| variant.name == *name);
             self.variants.first().ok_or_else(|| format!("there is no variant `{name}`: {advice}"))?;
         }
@@ -128,6 +130,10 @@ impl Settings {
 
     /// Makes the `[[replace]]` rewrites, one after another.
     pub fn rewrite(&self, source: Source) -> Source {
+        // Only its start has been read. It must not shrink to a length that passes.
+        if source.text().len() > self.options.limits.source_bytes as usize {
+            return source;
+        }
         self.replacements.iter().fold(source, |source, (pattern, with)| {
             let (text, start) = (source.text(), source.locate(0..0, crate::Origin::Own).range.start);
             if !pattern.is_match(text) {
@@ -156,7 +162,7 @@ impl Settings {
                 (file.name.clone(), file.text().to_owned(), path.parent().unwrap_or(user.folder))
             }
             None => {
-                let advice = config::advice(preset, PRESETS.iter().map(|&(name, _)| name));
+                let advice = advice(preset, PRESETS.iter().map(|&(name, _)| name));
                 return Err(user.blame(format!("`{preset}` is neither a preset nor a `.toml` file: {advice}")));
             }
         };

@@ -3,46 +3,9 @@
 use super::build::Builder;
 use super::host::Unit;
 use super::settings::Settings;
-use super::{Build, Level, PRESETS, Project, findings, suppress};
+use super::{Build, Level, PRESETS, Project, Shader, Verdict, findings, names, suppress};
 use crate::{Diagnostic, Location, Options, Origin, Rule, Severity, Stage};
 use std::sync::Arc;
-
-/// What came of one shader.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Shader {
-    /// Where it starts.
-    pub location: Location,
-    /// Whether it is only a part of its file.
-    pub is_embedded: bool,
-    /// The same for the two embedded shaders of one program.
-    pub program: Option<usize>,
-    /// What a browser would say, whatever lints, timing and linking find.
-    pub verdict: Verdict,
-    /// Whether it was checked as a library.
-    pub is_library: bool,
-    /// One for each variant.
-    pub builds: Vec<Build>,
-    /// Everything to report, with levels and suppressions applied. Some may lie in the files that it includes.
-    pub diagnostics: Vec<Diagnostic<Location>>,
-    /// What was guessed.
-    pub notes: Vec<String>,
-    /// Those of [`Setup::secrets`](super::Setup::secrets) that it has.
-    pub secrets_found: Vec<String>,
-    /// Likewise the names in [`Setup::specializations`](super::Setup::specializations).
-    pub uniforms_found: Vec<String>,
-}
-
-/// Whether a browser accepts a shader.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    /// In every variant.
-    Valid,
-    /// Not in some variant.
-    Invalid,
-    /// It could not be checked. A `not-checked` diagnostic says why.
-    Skipped,
-}
 
 impl Project {
     pub(super) fn check_unit(&self, unit: &Unit, settings: &Arc<Settings>) -> Shader {
@@ -71,7 +34,8 @@ impl Project {
     }
 
     fn build_variants(&self, unit: &Unit, settings: &Arc<Settings>, shader: &mut Shader) {
-        let (mut lists, mut checked) = (Vec::new(), Vec::new());
+        let mut lists = Vec::with_capacity(settings.variants.len());
+        shader.builds.reserve_exact(settings.variants.len());
         for variant in &settings.variants {
             let builder = Builder { project: self, settings, unit, variant };
             let build = match self.setup.strict {
@@ -88,7 +52,9 @@ impl Project {
                 Vec::from_iter(gap.iter().map(|gap| not_checked(shader.location.clone(), &gap.reason, may_leak)));
             if gap.is_none_or(|gap| gap.has_verdict) {
                 list.extend(self.findings(&build, settings, shader));
-                checked.push((build.checked.is_valid(), build.is_library));
+                shader.is_library = build.is_library && (shader.is_library || shader.verdict == Verdict::Skipped);
+                let is_valid = build.checked.is_valid() && shader.verdict != Verdict::Invalid;
+                shader.verdict = if is_valid { Verdict::Valid } else { Verdict::Invalid };
                 let notes: Vec<_> = build.notes.iter().filter(|note| !shader.notes.contains(note)).cloned().collect();
                 shader.notes.extend(notes);
             }
@@ -103,11 +69,6 @@ impl Project {
             diagnostic.fix.take_if(|fix| !fix.edits.iter().all(is_inside));
             diagnostic.help_if(advice(diagnostic).filter(|_| !self.setup.strict && !settings.has_preset));
         }
-        if !checked.is_empty() {
-            shader.verdict =
-                if checked.iter().all(|&(is_valid, _)| is_valid) { Verdict::Valid } else { Verdict::Invalid };
-            shader.is_library = checked.iter().all(|&(_, is_library)| is_library);
-        }
     }
 }
 
@@ -119,8 +80,7 @@ struct Gap {
 }
 
 fn gap(builder: &Builder, build: &Build) -> Option<Gap> {
-    let has_main =
-        |&span| build.map.text(span).split("void main").skip(1).any(|rest| rest.trim_start().starts_with('('));
+    let has_main = |&span| names::mentions_main(build.map.text(span));
     let (reason, has_verdict) = if build.is_empty {
         // A browser would refuse a whole shader for it.
         ("there is no code here after preprocessing".into(), builder.unit.stage.is_some() && !build.is_library)

@@ -75,6 +75,10 @@ fn is_inactive(place: &Location, build: &Build) -> bool {
 
 fn find(source: &Source, origin: Origin) -> Vec<Suppression> {
     let (text, mut found) = (source.text(), Vec::new());
+    // Most texts have none, and this search needs no setting up.
+    if !text.contains(MARK) {
+        return found;
+    }
     for start in memchr::memmem::find_iter(text.as_bytes(), MARK) {
         let before = text[..start].trim_end_matches([' ', '\t']);
         if !before.ends_with("//") && !before.ends_with("/*") {

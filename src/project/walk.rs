@@ -64,7 +64,7 @@ impl Project {
     }
 
     /// The complaint about a folder without shaders.
-    pub fn nothing_in(&self, folder: &Path) -> String {
+    pub(crate) fn nothing_in(&self, folder: &Path) -> String {
         let hosts = if self.setup.strict { "" } else { ", and for templates and scripts marked as GLSL" };
         format!(
             "found no shader in {}: looked for `.vert`, `.frag`, `.vs`, `.fs` and `.glsl` files{hosts}",

@@ -16,7 +16,6 @@
 //! assert_eq!(interface.uniform_packing().rows(), 2);
 //! ```
 
-mod activity;
 mod leaves;
 mod packing;
 mod std140;
@@ -31,8 +30,7 @@ use crate::diagnostic::{Diagnostic, Rule};
 use crate::emit::Naming;
 use crate::options::{Limits, Stage, Version};
 use crate::source::Span;
-use crate::tree::{BuiltinVariable, Interpolation, Sampling, Storage, Tree, UniformBlock, VariableId};
-use activity::Activity;
+use crate::tree::{Activity, BuiltinVariable, Interpolation, Sampling, Storage, Tree, UniformBlock, VariableId};
 use types::Types;
 
 /// The variables that one shader declares, in order, and the built-in ones that it mentions.
@@ -131,7 +129,7 @@ impl Interface {
             let list = match (tree[id].storage, tree.stage) {
                 // The device supplies it to both stages, and it takes no room.
                 _ if tree[id].builtin == Some(BuiltinVariable::ViewId) => continue,
-                (Storage::Uniform, _) if !is_block_instance(tree, id) => &mut interface.uniforms,
+                (Storage::Uniform, _) if !tree.is_block(tree[id].ty) => &mut interface.uniforms,
                 (Storage::Input, Stage::Vertex) => &mut interface.attributes,
                 (Storage::Output, Stage::Vertex) | (Storage::Input, Stage::Fragment) => &mut interface.varyings,
                 (Storage::Output, Stage::Fragment) => &mut interface.outputs,
@@ -159,10 +157,6 @@ impl Interface {
     }
 }
 
-fn is_block_instance(tree: &Tree, id: VariableId) -> bool {
-    matches!(tree.element(tree[id].ty), crate::tree::Type::Struct(ty) if tree[ty].is_block)
-}
-
 impl Variable {
     fn new(tree: &Tree, id: VariableId, activity: &Activity, types: &mut Types) -> Self {
         let (variable, layout) = (&tree[id], tree[id].layout);
@@ -185,7 +179,7 @@ impl Variable {
 
 impl Block {
     fn new(tree: &Tree, block: &UniformBlock, activity: &Activity, types: &mut Types) -> Self {
-        let instance = block.variables.first().copied().filter(|&id| is_block_instance(tree, id));
+        let instance = block.variables.first().copied().filter(|&id| tree.is_block(tree[id].ty));
         let (definition, members) = (&tree[block.members], types.fields(block.members));
         Self {
             name: definition.name.map_or("", |name| &tree[name]).into(),

@@ -51,6 +51,11 @@ impl Sink {
         })
     }
 
+    /// Whether its expression is the target of a write, and not a value that is read.
+    pub(super) fn is_write(self) -> bool {
+        matches!(self, Self::Depth | Self::Coverage)
+    }
+
     /// The rule that reports it.
     pub fn rule(self) -> Rule {
         self.wording().0

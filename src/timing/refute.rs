@@ -2,7 +2,7 @@
 //! predicates.
 
 use super::finding::{self, Step};
-use super::{Finding, Marks, Secrets, Sink};
+use super::{Finding, Marks, Secrets};
 use crate::diagnostic::Label;
 use crate::flow::Analysis;
 use crate::flow::taint::{Origin, Taint};
@@ -22,9 +22,11 @@ pub fn refute(analysis: &mut Analysis, secrets: &Secrets, marks: &Marks) -> Vec<
     // Where a call was not expanded, the first tier's word stands.
     let outside: HashSet<_> =
         if forms.len() > 1 || tree.is_library { marks.holders().collect() } else { HashSet::default() };
+    // The suspects that are not confirmed yet, by expression and by whether it is written. One that no evaluation
+    // confirms is cleared, so the SSA form must record every evaluation that can run.
     let mut open = vec![[None; 2]; tree.exprs.len()];
     for (index, (finding, _)) in (0_u32..).zip(&suspects) {
-        open[finding.expr.index()][usize::from(matches!(finding.sink, Sink::Depth | Sink::Coverage))] = Some(index);
+        open[finding.expr.index()][usize::from(finding.sink.is_write())] = Some(index);
     }
     let mut findings = vec![None; suspects.len()];
     for facts in forms {

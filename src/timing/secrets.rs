@@ -52,6 +52,11 @@ impl Secrets {
         Ok(secrets)
     }
 
+    /// Those that are [`named`](Self::named) or, without any name, [`all`](Self::all).
+    pub fn chosen(tree: &Tree, names: &[impl AsRef<str>]) -> Result<Self, UnknownSampler> {
+        if names.is_empty() { Ok(Self::all(tree)) } else { Self::named(tree, names) }
+    }
+
     /// Adds one name, in the form that [`named`](Self::named) takes.
     pub fn add(&mut self, tree: &Tree, name: &str) -> Result<(), UnknownSampler> {
         let (uniform, path) = resolve(tree, name).ok_or_else(|| UnknownSampler(name.into()))?;
@@ -72,7 +77,7 @@ impl Secrets {
     }
 
     /// Whether component number `offset` of a uniform is a secret sampler.
-    pub fn contains_component(&self, tree: &Tree, uniform: VariableId, offset: u64) -> bool {
+    pub(super) fn contains_component(&self, tree: &Tree, uniform: VariableId, offset: u64) -> bool {
         let leads_there = |path: &Vec<Selector>| {
             let end = path.iter().try_fold((tree[uniform].ty, offset), |(ty, offset), selector| match *selector {
                 Selector::Field(index) => {

@@ -4,7 +4,7 @@
 //! not checked: the caller gives each its type. A variable without a name is a temporary, which the emitter names.
 
 use super::{
-    BinaryOp, Builtin, BuiltinVariable, Case, Child, Expr, ExprId, ExprKind, Function, FunctionId, List, Loop, Name,
+    BinaryOp, Builtin, BuiltinVariable, Case, Expr, ExprId, ExprKind, Function, FunctionId, Layout, List, Loop, Name,
     Precision, Scalar, ScalarType, Stmt, StmtId, StmtKind, Storage, Tree, Type, Variable, VariableId,
 };
 use crate::source::Span;
@@ -120,8 +120,7 @@ impl Tree {
     fn push_zeros(&mut self, ty: Type) {
         match ty {
             Type::Basic(shape) => {
-                let zeros = [Scalar::Float(0.0), Scalar::Int(0), Scalar::Uint(0), Scalar::Bool(false)];
-                self.constants.extend(std::iter::repeat_n(zeros[shape.scalar as usize], shape.components()));
+                self.constants.extend(std::iter::repeat_n(Scalar::zero(shape.scalar), shape.components()));
             }
             Type::Array(_) => (0..self.length(ty)).for_each(|_| self.push_zeros(self.element(ty))),
             _ => (0..self.fields(ty).len()).for_each(|field| self.push_zeros(self.fields(ty)[field].ty)),
@@ -165,26 +164,6 @@ impl Tree {
     pub(crate) fn add_call(&mut self, function: FunctionId, arguments: &[ExprId], span: Span) -> ExprId {
         let list = self.arguments.extend(arguments.iter().copied());
         self.add_expr(ExprKind::Call(function, list), self[function].result, span)
-    }
-
-    /// Every expression that passes `test` in the functions that can run, operands before their users.
-    pub(crate) fn live_exprs(&self, test: impl Fn(&Expr) -> bool) -> Vec<ExprId> {
-        if !self.exprs.iter().any(|(_, expr)| test(expr)) {
-            return Vec::new();
-        }
-        let bodies = self.live_bodies();
-        let (mut waiting, mut found): (Vec<_>, _) = (bodies.flat_map(List::ids).map(Child::Stmt).collect(), Vec::new());
-        while let Some(next) = waiting.pop() {
-            match next {
-                Child::Stmt(id) => self.for_each_child(id, |child| waiting.push(child)),
-                Child::Expr(id) => {
-                    found.extend(test(&self[id]).then_some(id));
-                    self.for_each_operand(self[id].kind, |operand| waiting.push(Child::Expr(operand)));
-                }
-            }
-        }
-        found.reverse();
-        found
     }
 }
 
@@ -312,5 +291,11 @@ impl Tree {
             span: result.span,
         };
         self.functions.push(function)
+    }
+
+    /// Turns a built-in output into a global of the shader's own.
+    pub(crate) fn make_private(&mut self, id: VariableId) {
+        self[id] =
+            Variable { name: None, builtin: None, storage: Storage::Global, layout: Layout::default(), ..self[id] };
     }
 }

@@ -3,6 +3,7 @@
 //! Nodes are small and live in flat arenas. Index the [`Tree`] with a handle to get a node, and walk it with a
 //! [`Visitor`]. The tree is no deeper than [`Limits`](crate::Limits) allow, so a pass may recurse.
 
+mod activity;
 mod dump;
 mod edit;
 pub(crate) mod evaluate;
@@ -22,6 +23,8 @@ pub use symbol::{
     VariableId,
 };
 pub use visit::{Child, Visitor, walk_expr, walk_stmt};
+
+pub(crate) use activity::Activity;
 
 use crate::arena::index_by_handle;
 use crate::options::{Extensions, Options, Spec, Stage, Version};
@@ -188,6 +191,11 @@ impl Tree {
             Type::Struct(id) => self[id].has_sampler,
             _ => false,
         }
+    }
+
+    /// Whether the type is that of a uniform block's instance, or of an array of them.
+    pub(crate) fn is_block(&self, ty: Type) -> bool {
+        matches!(self.element(ty), Type::Struct(id) if self[id].is_block)
     }
 
     /// Whether the type is an array or holds one.

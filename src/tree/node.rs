@@ -2,7 +2,7 @@
 
 use super::{BinaryOp, Builtin, FunctionId, Id, List, LogicalOp, Precision, Scalar, Type, UnaryOp, VariableId};
 use crate::source::Span;
-use std::fmt;
+use std::fmt::{self, Write};
 
 /// The handle of an [`Expr`].
 pub type ExprId = Id<Expr>;
@@ -82,8 +82,12 @@ impl Swizzle {
         &self.indices[..self.length.into()]
     }
 
+    pub(crate) fn letters(&self) -> impl Iterator<Item = char> {
+        self.indices().iter().map(|&index| ['x', 'y', 'z', 'w'][usize::from(index)])
+    }
+
     /// Whether a component is selected twice.
-    pub fn repeats(&self) -> bool {
+    pub(crate) fn repeats(&self) -> bool {
         self.indices().iter().fold(0_u8, |seen, index| seen | 1 << index).count_ones() < self.length.into()
     }
 
@@ -100,7 +104,7 @@ impl Swizzle {
 
 impl fmt::Display for Swizzle {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.indices().iter().try_for_each(|&index| f.write_str(["x", "y", "z", "w"][usize::from(index)]))
+        self.letters().try_for_each(|letter| f.write_char(letter))
     }
 }
 

@@ -1,6 +1,6 @@
-//! Walking the tree. The children of each kind of node are listed here and nowhere else.
+//! Walking the tree. Every pass that only reads gets the children of a node from here.
 
-use super::{Case, ExprId, ExprKind, List, Loop, LoopKind, Stmt, StmtId, StmtKind, Tree, VariableId};
+use super::{Case, Expr, ExprId, ExprKind, FunctionId, List, Loop, LoopKind, Stmt, StmtId, StmtKind, Tree, VariableId};
 
 /// A pass over the tree. Override a method to act on nodes, and call the `walk_` function to go on into them.
 ///
@@ -160,10 +160,9 @@ impl Tree {
                 function.output().into_iter().for_each(|index| visit(self[arguments][index]))
             }
             ExprKind::Call(function, arguments) => {
-                let pairs = self[arguments].iter().zip(&self[self[function].parameters]);
-                pairs
-                    .filter(|&(_, &parameter)| self[parameter].storage.is_copied_out())
-                    .for_each(|(&argument, _)| visit(argument));
+                self.bindings(function, arguments)
+                    .filter(|&(_, parameter)| self[parameter].storage.is_copied_out())
+                    .for_each(|(argument, _)| visit(argument));
             }
             _ => {}
         }
@@ -185,6 +184,49 @@ impl Tree {
     /// Their statements at every depth, in no particular order.
     pub fn live_statements(&self) -> impl Iterator<Item = StmtId> {
         self.live_bodies().flat_map(|body| self.nested_statements(body))
+    }
+
+    /// Every expression that passes `test` in the functions that can run, operands before their users.
+    pub(crate) fn live_exprs(&self, test: impl Fn(&Expr) -> bool) -> Vec<ExprId> {
+        if !self.exprs.iter().any(|(_, expr)| test(expr)) {
+            return Vec::new();
+        }
+        self.exprs_in(self.live_bodies().flat_map(List::ids).map(Child::Stmt), test)
+    }
+
+    /// Every expression that passes `test` in these nodes, operands before their users.
+    pub(crate) fn exprs_in(&self, roots: impl Iterator<Item = Child>, test: impl Fn(&Expr) -> bool) -> Vec<ExprId> {
+        let (mut waiting, mut found): (Vec<_>, _) = (roots.collect(), Vec::new());
+        while let Some(next) = waiting.pop() {
+            match next {
+                Child::Stmt(id) => self.for_each_child(id, |child| waiting.push(child)),
+                Child::Expr(id) => {
+                    found.extend(test(&self[id]).then_some(id));
+                    self.for_each_operand(self[id].kind, |operand| waiting.push(Child::Expr(operand)));
+                }
+            }
+        }
+        found.reverse();
+        found
+    }
+
+    /// Whether every path through a statement plainly ends in one that passes `test`.
+    pub(crate) fn always_ends_in(&self, id: StmtId, test: fn(StmtKind) -> bool) -> bool {
+        let ends = |list: List<Stmt>| list.ids().next_back().is_some_and(|last| self.always_ends_in(last, test));
+        match self[id].kind {
+            StmtKind::Block(body) => ends(body),
+            StmtKind::If(_, then, otherwise) => ends(then) && ends(otherwise),
+            kind => test(kind),
+        }
+    }
+
+    /// Each argument of a call, with the parameter that takes it.
+    pub(crate) fn bindings(
+        &self,
+        function: FunctionId,
+        arguments: List<ExprId>,
+    ) -> impl Iterator<Item = (ExprId, VariableId)> {
+        self[arguments].iter().copied().zip(self[self[function].parameters].iter().copied())
     }
 
     /// The variables in the scope of a `switch`. A later case sees one without running its declaration.

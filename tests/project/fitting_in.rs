@@ -141,7 +141,8 @@ fn watching_follows_includes_new_files_and_the_configuration() {
     let steps = [
         ("lib/a.glsl", "int a[N];", "1 shader and 0 libraries, skipped 0: 1 error"),
         ("src/new/b.vert", MAIN, "2 shaders and 0 libraries, skipped 0: 1 error"),
-        ("essl.toml", "defines.N = 1", "2 shaders and 0 libraries, skipped 0: 0 errors"),
+        ("essl.toml", "defines.N = 1\nshader-files = ['*.fx']", "2 shaders and 0 libraries, skipped 0: 0 errors"),
+        ("src/c.fx", "int c;", "2 shaders and 1 library"),
     ];
     let has_started = shows("0 errors");
     let failed = steps.into_iter().find(|(name, text, words)| {
@@ -178,4 +179,30 @@ fn names_and_messages_stay_text_in_sarif_and_in_annotations() {
 fn completions_know_the_options() {
     let run = Folder::with(&[]).run("completions bash");
     assert!(run.status == 0 && run.out.contains("--preset"), "{run:?}");
+}
+
+#[test]
+fn a_fix_leaves_alone_a_template_that_another_material_needs_as_it_is() {
+    let script = "const vertexShader = `void main() { T x = 1; }`;
+        x = [{ vertexShader, defines: { T: 'float' } }, { vertexShader, defines: { T: 'int' } }];";
+    let folder = Folder::with(&[("a.js", script)]);
+    assert_eq!(folder.run("check --fix a.js").status, 1);
+    assert_eq!(folder.read("a.js"), script.as_bytes());
+}
+
+#[test]
+fn a_file_past_the_limit_is_neither_passed_nor_cut_short_by_a_fix() {
+    let config = "limits.source_bytes = 200\n[[replace]]\npattern = '~+'\nwith = ''";
+    let shader = format!("void main() {{ gl_PointSize = 1; }}{} wrong", "~".repeat(300));
+    let folder = Folder::with(&[("essl.toml", config), ("a.vert", &shader)]);
+    folder.assert_finds("--fix a.vert", &[("a.vert:1:1: error[limit-exceeded]", "source_bytes")]);
+    assert_eq!(folder.read("a.vert"), shader.as_bytes());
+}
+
+#[test]
+fn a_warning_about_an_included_file_does_not_hide_the_same_finding_as_an_error() {
+    let config = "[[override]]\nfiles = ['b.vert']\nrules.continued-comment = 'deny'";
+    let shader = format!("#include \"lib.inc\"\n{MAIN}");
+    let files = [("essl.toml", config), ("lib.inc", "// \\\nint a;\n"), ("a.vert", &shader), ("b.vert", &shader)];
+    Folder::with(&files).assert_finds(".", &[("lib.inc:1:4: warning", ""), ("lib.inc:1:4: error", "")]);
 }

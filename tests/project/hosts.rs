@@ -115,3 +115,22 @@ fn a_folder_of_scripts_without_shaders_fails_but_a_named_script_does_not() {
     folder.run("check src").assert_failed("found no shader in src");
     folder.assert_finds("src/a.js", &[]);
 }
+
+#[test]
+fn the_shader_of_a_material_is_checked_or_skipped_aloud_however_it_is_made() {
+    let folder = Folder::with(&[]);
+    let wrong = "`void main() { gl_PointSize = 1; }`";
+    for (script, finding) in [
+        ("const head = 'int a;'; x = { vertexShader: head + WRONG }", "error[type-mismatch]"),
+        ("x = { vertexShader: WRONG.trim() }", "error[type-mismatch]"),
+        ("const code = WRONG; x = { vertexShader: code.trim() }", "error[type-mismatch]"),
+        ("x = { vertexShader: WRONG.replace('a', 'b') }", "warning[not-checked]"),
+        ("let code = WRONG; x = { vertexShader: code }", "warning[not-checked]"),
+        ("const code = WRONG; x = { vertexShader: patch(code) }", "warning[not-checked]"),
+    ] {
+        folder.write("a.js", script.replace("WRONG", wrong));
+        folder.assert_finds("a.js", &[("a.js:1:", finding)]);
+    }
+    folder.write("a.js", "x = { vertexShader: load(`${folder}/a.vert`) }");
+    folder.assert_finds("a.js", &[]);
+}

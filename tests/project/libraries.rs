@@ -125,3 +125,17 @@ fn the_stages_of_one_name_are_linked() {
     folder.write("essl.toml", "link = false");
     folder.assert_finds(".", &[]);
 }
+
+#[test]
+fn a_main_that_is_turned_off_is_noticed_however_it_is_spaced() {
+    Folder::with(&[("a.glsl", "int a;\n#if 0\nvoid\nmain () {}\n#endif")])
+        .assert_finds("--timing a.glsl", &[("a.glsl:1:1: error[not-checked]", "turns `main` off")]);
+}
+
+#[test]
+fn names_in_capitals_are_linked_too() {
+    let fragment = "varying lowp vec4 tint; void main() { gl_FragColor = tint; }";
+    for (vertex, name) in [("A.VERT", "A.FRAG"), ("a.Vertex.glsl", "a.Fragment.glsl")] {
+        Folder::with(&[(vertex, MAIN), (name, fragment)]).assert_finds(vertex, &[(name, "error[link-")]);
+    }
+}

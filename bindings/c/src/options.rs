@@ -2,7 +2,7 @@
 
 use crate::boundary::{borrow_str, guard, required};
 use essl::optimize::Specialization;
-use essl::{Extension, Extensions, Naming, Options, Spec, Stage, Target, TranslateOptions};
+use essl::{Naming, Options, Spec, Stage, Target, TranslateOptions};
 use std::ffi::{c_char, c_void};
 use std::str::FromStr;
 
@@ -112,7 +112,7 @@ impl EsslOptions {
                 let specs = [("webgl1", Spec::WebGl1), ("webgl2", Spec::WebGl2)];
                 self.context.spec = Some(find(specs, value).ok_or_else(wrong)?);
             }
-            "extensions" => self.context.extensions = extensions(value)?,
+            "extensions" => self.context.extensions = value.parse()?,
             "target" => {
                 let targets = Target::ALL.iter().map(|&target| (target.name(), target));
                 self.translation.target = find(targets, value).ok_or_else(wrong)?;
@@ -156,13 +156,4 @@ fn parse_into<'a, T: FromStr + 'a>(
     value: &str,
 ) -> Option<Result<(), ()>> {
     find(entries, name).map(|field| value.parse().map(|parsed| *field = parsed).map_err(drop))
-}
-
-fn extensions(list: &str) -> Result<Extensions, String> {
-    let known = |name| Extension::from_webgl_name(name).ok_or_else(|| format!("`{name}` is no extension of shaders"));
-    match list {
-        "all" => Ok(Extensions::ALL),
-        "none" => Ok(Extensions::NONE),
-        _ => list.split(',').map(str::trim).map(known).collect(),
-    }
 }

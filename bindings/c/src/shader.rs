@@ -128,10 +128,7 @@ impl EsslShader {
             errors.extend(interface.check_packing(&context.device).err());
         }
         if options.timing {
-            let secrets = match &options.secrets[..] {
-                [] => Secrets::all(&tree),
-                names => Secrets::named(&tree, names).map_err(|unknown| format!("`secret`: {unknown}"))?,
-            };
+            let secrets = Secrets::chosen(&tree, &options.secrets).map_err(|unknown| format!("`secret`: {unknown}"))?;
             errors.extend(timing::check(&tree, &secrets).iter().map(Finding::diagnostic));
         }
         if options.translate && errors.is_empty() {

@@ -13,8 +13,6 @@ use std::sync::Arc;
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
-    // Once it has seen a block this large freed, glibc keeps its heap between shaders and need not fault it in again.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)));
     let bar = Bar::default();
     let show_progress = |done, total| bar.show(done, total);
     let mut environment = Environment::new(Arc::new(Disk), io::stdin(), bar.above(io::stderr()));
@@ -26,7 +24,7 @@ pub fn main() -> ExitCode {
     environment.progress = is_watched.then_some(&show_progress);
     let mut out = QuietPipe(Some(BufWriter::with_capacity(1 << 16, bar.above(io::stdout().lock()))));
     let status = match &parse(std::env::args_os(), &environment, &mut out) {
-        Ok(command @ Command::Check(check)) if check.watch => watch::run(command, &mut environment, &mut out),
+        Ok(Command::Check(check)) if check.watch => watch::run(check, &mut environment, &mut out),
         Ok(command) => execute(command, &environment, &mut out),
         Err(status) => *status,
     };

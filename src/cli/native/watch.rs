@@ -1,8 +1,8 @@
 //! `--watch`: runs a command again whenever something that it looked at changes.
 
-use crate::cli::arguments::Command;
-use crate::cli::{Environment, Status, execute, lock};
-use crate::project::{Disk, FileSystem, Kind, may_hold_shaders};
+use crate::cli::arguments::Check;
+use crate::cli::{Environment, Status, check, conclude, lock};
+use crate::project::{Disk, FileSystem, Kind, Project};
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -15,7 +15,7 @@ use std::time::Duration;
 const QUIET: Duration = Duration::from_millis(60);
 
 /// Returns only if watching fails.
-pub fn run(command: &Command, environment: &mut Environment, out: &mut dyn Write) -> Status {
+pub fn run(check: &Check, environment: &mut Environment, mut out: &mut dyn Write) -> Status {
     let (sender, events) = mpsc::channel();
     loop {
         // A folder that was removed and made again needs a new watch.
@@ -24,13 +24,15 @@ pub fn run(command: &Command, environment: &mut Environment, out: &mut dyn Write
             Err(cause) => return environment.complain(&format!("cannot watch for changes: {cause}")),
         };
         environment.files = files.clone();
-        execute(command, environment, out);
+        conclude(check::run(check, environment, &mut out), environment, out);
         let seen = lock(&files.0);
         if let Some(cause) = &seen.failure {
             return environment.complain(&format!("cannot watch for changes: {cause}"));
         }
         environment.tell("watching for changes\n");
-        let matters = |event: &notify::Result<Event>| event.as_ref().map_or(true, |event| seen.is_touched_by(event));
+        let project = Project::new(Arc::new(Disk), check.setup(&Disk).unwrap_or_default());
+        let matters =
+            |event: &notify::Result<Event>| event.as_ref().map_or(true, |event| seen.is_touched_by(event, &project));
         events.iter().find(matters);
         std::thread::sleep(QUIET);
         events.try_iter().for_each(drop);
@@ -77,10 +79,10 @@ impl Seen {
         }
     }
 
-    fn is_touched_by(&self, event: &Event) -> bool {
+    fn is_touched_by(&self, event: &Event, project: &Project) -> bool {
         let is_new = |path: &Path| {
             path.parent().is_some_and(|folder| self.listed.contains(folder))
-                && (may_hold_shaders(path) || path.is_dir())
+                && (project.covers(path) != Ok(false) || path.is_dir())
         };
         event.need_rescan()
             || (!event.kind.is_access() && event.paths.iter().any(|path| self.paths.contains(path) || is_new(path)))

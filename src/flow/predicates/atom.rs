@@ -54,7 +54,8 @@ impl Relation {
 
     /// With the two numbers exchanged.
     pub fn mirrored(self) -> Self {
-        Self(self.0 & 10 | (self.0 & 1) << 2 | (self.0 & 4) >> 2)
+        let has_one_side = self.allows(Self::LESS) != self.allows(Self::GREATER);
+        if has_one_side { Self(self.0 ^ Self::LESS.or(Self::GREATER).0) } else { self }
     }
 
     /// One relation for a test and its opposite, and whether this is the opposite.

@@ -43,7 +43,7 @@ impl Predicates {
     }
 
     /// False only if no input makes a predicate true.
-    pub fn can_hold(&mut self, predicate: Predicate) -> bool {
+    fn can_hold(&mut self, predicate: Predicate) -> bool {
         self.algebra.can_hold(predicate)
     }
 

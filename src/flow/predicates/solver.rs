@@ -38,6 +38,14 @@ enum Undo {
     Open,
 }
 
+/// What the assumptions make of a disjunction.
+enum Verdict {
+    Holds,
+    Fails,
+    /// With a part that is still to be decided.
+    Open(Predicate),
+}
+
 impl Solver {
     pub fn new(steps: usize) -> Self {
         Self { steps, ..Self::default() }
@@ -86,10 +94,10 @@ impl Solver {
                 if !is_consistent || (choice.is_some() && lookahead == 0) {
                     break;
                 }
-                match self.open_part(formulas, self.open[at], lookahead)? {
-                    Ok(part) => choice = choice.or(Some(part)),
-                    Err(true) => settled += usize::from(choice.is_none()),
-                    Err(false) => is_consistent = false,
+                match self.judge(formulas, self.open[at], lookahead)? {
+                    Verdict::Open(part) => choice = choice.or(Some(part)),
+                    Verdict::Holds => settled += usize::from(choice.is_none()),
+                    Verdict::Fails => is_consistent = false,
                 }
             }
             next = match choice {
@@ -112,24 +120,18 @@ impl Solver {
         }
     }
 
-    /// A part of a disjunction that is still to be decided, or else the value of the whole.
-    fn open_part(
-        &mut self,
-        formulas: &Formulas,
-        disjunction: Predicate,
-        lookahead: usize,
-    ) -> Option<Result<Predicate, bool>> {
-        let (Kind::And(parts), _) = formulas.nodes[disjunction.node()] else { return Some(Err(true)) };
-        let mut open = Err(false);
+    fn judge(&mut self, formulas: &Formulas, disjunction: Predicate, lookahead: usize) -> Option<Verdict> {
+        let (Kind::And(parts), _) = formulas.nodes[disjunction.node()] else { return Some(Verdict::Holds) };
+        let mut open = None;
         for &part in &formulas.parts[parts] {
             self.spend(1)?;
             match self.value(formulas, !part, lookahead) {
-                Some(true) => return Some(Err(true)),
+                Some(true) => return Some(Verdict::Holds),
                 Some(false) => {}
-                None => open = open.or(Ok(!part)),
+                None => open = open.or(Some(!part)),
             }
         }
-        Some(open)
+        Some(open.map_or(Verdict::Fails, Verdict::Open))
     }
 
     /// What the assumptions make of a predicate, as far as can be seen `depth` levels down.

@@ -50,7 +50,7 @@ impl Pass<'_> {
             }
             Op::Compute(Operation::Binary(op)) => self.compare(operands[0], relation(op), operands[1], value.precision),
             Op::Compute(Operation::Convert(_)) => {
-                let zero = Known::exactly(Scalar::from_bits(self.ssa[operands[0]].ty, 0));
+                let zero = Known::exactly(Scalar::zero(self.ssa[operands[0]].ty));
                 !self.against(operands[0], Relation::EQUAL, zero, value.precision)
             }
             _ => self.flag(id),

@@ -60,12 +60,7 @@ fn after_discards(facts: &Facts) -> Vec<Option<BlockId>> {
     for discard in ssa.blocks.ids().filter(is_partial) {
         let mut waiting = vec![discard];
         while let Some(block) = waiting.pop() {
-            let successors = ssa[block]
-                .outgoing
-                .ids()
-                .filter(|&edge| facts.constants.executable.edge(edge))
-                .map(|edge| ssa[edge].to);
-            for next in successors {
+            for next in facts.constants.executable.successors(ssa, block) {
                 if causes[next.index()].is_none() {
                     causes[next.index()] = Some(discard);
                     waiting.push(next);

@@ -1,5 +1,5 @@
 use crate::lint::{Pass, lint};
-use crate::tree::{ExprId, List, Stmt, StmtId, StmtKind, Tree};
+use crate::tree::{ExprId, List, Stmt, StmtId, StmtKind};
 
 lint! {
     /// No input makes this code run: it follows a jump or `discard`, or the conditions that lead to it exclude each other.
@@ -33,7 +33,7 @@ fn run(pass: &mut Pass) {
 fn search(pass: &mut Pass, statements: List<Stmt>, guard: Option<ExprId>) {
     let (tree, mut previous) = (pass.tree, None);
     for id in statements.ids() {
-        if !pass.summary().can_run(id) || previous.is_some_and(|previous| always_leaves(tree, previous)) {
+        if !pass.summary().can_run(id) || previous.is_some_and(|previous| tree.always_ends_in(previous, is_jump)) {
             return report(pass, id, previous, guard);
         }
         match tree[id].kind {
@@ -62,7 +62,7 @@ fn report(pass: &mut Pass, id: StmtId, previous: Option<StmtId>, guard: Option<E
     let is_formal = previous.is_some_and(|previous| {
         matches!((tree[previous].kind, tree[id].kind), (_, StmtKind::Break) | (StmtKind::Discard, StmtKind::Return(_)))
     });
-    let is_slip = previous.is_some_and(|previous| always_leaves(tree, previous))
+    let is_slip = previous.is_some_and(|previous| tree.always_ends_in(previous, is_jump))
         || (!causes.into_iter().any(|cause| pass.is_switched(cause))
             && pass.holds_for_any_caller(tree[id].span, |alone| !alone.can_run(id)));
     if is_slip && !is_formal {
@@ -75,12 +75,6 @@ fn report(pass: &mut Pass, id: StmtId, previous: Option<StmtId>, guard: Option<E
     }
 }
 
-fn always_leaves(tree: &Tree, id: StmtId) -> bool {
-    let ends = |list: List<Stmt>| list.ids().next_back().is_some_and(|last| always_leaves(tree, last));
-    match tree[id].kind {
-        StmtKind::Discard | StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue => true,
-        StmtKind::Block(body) => ends(body),
-        StmtKind::If(_, then, otherwise) => ends(then) && ends(otherwise),
-        _ => false,
-    }
+fn is_jump(kind: StmtKind) -> bool {
+    matches!(kind, StmtKind::Discard | StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue)
 }

@@ -32,10 +32,9 @@ fn run(pass: &mut Pass) {
         }
     }
     for (id, variable) in tree.variables.iter().filter(|(_, variable)| variable.builtin.is_none()) {
-        let is_block = matches!(tree.element(variable.ty), crate::tree::Type::Struct(ty) if tree[ty].is_block);
         let fault = match variable.storage {
             Storage::Parameter(_) | Storage::Output | Storage::BlockMember => continue,
-            _ if !variable.is_used && !is_block => "is never used",
+            _ if !variable.is_used && !tree.is_block(variable.ty) => "is never used",
             Storage::Local | Storage::Global if reads[id] == 0 => "is written, but never read",
             _ => continue,
         };

@@ -9,6 +9,7 @@ use super::view::View;
 use super::workspace::Workspace;
 use crate::index::{Occurrence, Symbol};
 use crate::language::keyword::Meaning;
+use crate::project::is_in_package;
 use crate::tree::{Name, Names};
 use crate::{Location, Origin, Version};
 use lsp_server::ErrorCode;
@@ -64,9 +65,7 @@ fn target<'a>(workspace: &'a Workspace, params: &Value) -> Result<(View<'a>, &'a
 /// Why the text at a place is not the author's to change.
 fn why_fixed(place: &Location) -> Option<String> {
     match &place.file.path {
-        Some(path) if path.iter().any(|folder| folder == "node_modules") => {
-            Some(format!("a package has it, at {}", at(place)))
-        }
+        Some(path) if is_in_package(path) => Some(format!("a package has it, at {}", at(place))),
         path if path.is_none() || place.origin == Origin::Preset => {
             Some(format!("the preset or the configuration has it, in {}", place.file.name))
         }

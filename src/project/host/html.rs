@@ -35,7 +35,7 @@ fn script(file: &Arc<File>, tag: &StartTag<usize>, end: usize, limits: &Limits) 
     let (kind, range) = (attribute("type").to_ascii_lowercase(), tag.span.end..end);
     if kind.starts_with("x-shader") || kind.contains("glsl") {
         if file.text()[range.clone()].trim().is_empty() && !attribute("src").is_empty() {
-            let reason = "its text is in another file, which is checked on its own";
+            let reason = "its text is in another file: check that one";
             return vec![Unit::blocked(file, tag.span.start..tag.span.end, reason)];
         }
         vec![shader(file, range, hint_in(&kind), hint_in(&attribute("id")))]

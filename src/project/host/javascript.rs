@@ -11,7 +11,7 @@ use oxc_ast::ast::{self, Expression, ObjectExpression, ObjectPropertyKind, Templ
 use oxc_ast_visit::{Visit, walk};
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::{GetSpan, SourceType, Span};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -84,6 +84,11 @@ struct Script<'a> {
     bindings: HashMap<&'a str, Binding<'a>>,
     /// By their start.
     strings: BTreeMap<u32, Marked<'a>>,
+    /// The starts of the templates that are not marked and seem to hold code, and the names that they go into.
+    plain_code: BTreeSet<u32>,
+    holders: HashSet<&'a str>,
+    /// The uses of names, by their start.
+    references: BTreeMap<u32, &'a str>,
     materials: Vec<Material<'a>>,
     max_depth: u32,
     too_deep: Option<u32>,
@@ -107,6 +112,7 @@ struct Material<'a> {
     class: Option<&'a str>,
 }
 
+const TRIMS: [&str; 2] = ["trim", "trimStart"];
 const STAGE_KEYS: [(&str, Stage); 2] = [("vertexShader", Stage::Vertex), ("fragmentShader", Stage::Fragment)];
 
 impl<'a> Visit<'a> for Script<'a> {
@@ -119,6 +125,7 @@ impl<'a> Visit<'a> for Script<'a> {
                     .and_modify(|known| *known = Binding::Unknown)
                     .or_insert(binding);
             }
+            AstKind::IdentifierReference(name) => _ = self.references.insert(name.span.start, name.name.as_str()),
             AstKind::TemplateLiteral(template) => self.template(template),
             AstKind::ObjectExpression(object) if STAGE_KEYS.iter().any(|(key, _)| property(object, key).is_some()) => {
                 let class =
@@ -171,6 +178,11 @@ impl<'a> Script<'a> {
         let is_tagged = matches!(value, Expression::TaggedTemplateExpression(tagged) if is_glsl_tag(&tagged.tag));
         let is_passed = matches!(outwards.peek(), Some(Expression::CallExpression(call)) if is_glsl_tag(&call.callee));
         if !is_tagged && !is_passed && !self.marked.contains(&template.span.start) {
+            // A path or a message seldom has a semicolon.
+            if template.quasis.iter().any(|stretch| stretch.value.raw.contains(';')) {
+                self.plain_code.insert(template.span.start);
+                self.holders.extend(self.holder());
+            }
             return;
         }
         // One template inside another is checked, or skipped, as a part of it.
@@ -194,7 +206,13 @@ impl<'a> Script<'a> {
             Expression::AssignmentExpression(assignment) => Some(assignment.operator.as_str()).filter(|&it| it == "+="),
             _ => outer.as_member_expression()?.static_property_name(),
         });
-        let is_trimmed = matches!(method, Some("trim" | "trimStart"));
+        let is_trimmed = method.is_some_and(|method| TRIMS.contains(&method));
+        let marked = Marked { value, name: self.holder(), is_trimmed, method: method.filter(|_| !is_trimmed) };
+        self.strings.insert(value.span().start, marked);
+    }
+
+    /// The variable or the property that the current expression goes into.
+    fn holder(&self) -> Option<&'a str> {
         let name = self.ancestors.iter().rev().find_map(|node| match node {
             AstKind::VariableDeclarator(declarator) => {
                 Some(declarator.id.get_identifier_name().map(|name| name.as_str()))
@@ -205,8 +223,17 @@ impl<'a> Script<'a> {
             AstKind::FunctionBody(_) => Some(None),
             _ => None,
         });
-        let marked = Marked { value, name: name.flatten(), is_trimmed, method: method.filter(|_| !is_trimmed) };
-        self.strings.insert(value.span().start, marked);
+        name.flatten()
+    }
+
+    /// The shader of a material, if it is made of templates that are not checked on their own.
+    fn unmarked(&self, value: &'a Expression<'a>, evaluator: &Evaluator<'a, '_>) -> Option<Marked<'a>> {
+        let (value, is_trimmed) = trimmed(value).map_or((value, false), |inner| (evaluator.follow(inner), true));
+        let Span { start, end, .. } = value.span();
+        let has_code = matches!(value, Expression::TemplateLiteral(_))
+            || self.plain_code.range(start..end).next().is_some()
+            || self.references.range(start..end).any(|(_, name)| self.holders.contains(name));
+        has_code.then_some(Marked { value, name: None, is_trimmed, method: None })
     }
 
     fn units(&self, mut evaluator: Evaluator<'a, '_>) -> Vec<Unit> {
@@ -214,9 +241,8 @@ impl<'a> Script<'a> {
         for material in &self.materials {
             for (key, stage) in STAGE_KEYS {
                 let Some(value) = property(material.object, key).map(|value| evaluator.follow(value)) else { continue };
-                let unmarked = Marked { value, name: None, is_trimmed: false, method: None };
-                let unmarked = matches!(value, Expression::TemplateLiteral(_)).then_some(unmarked);
-                let Some(marked) = self.strings.get(&value.span().start).copied().or(unmarked) else { continue };
+                let marked = self.strings.get(&value.span().start).copied();
+                let Some(marked) = marked.or_else(|| self.unmarked(value, &evaluator)) else { continue };
                 alone.remove(&value.span().start);
                 let mut unit = unit(marked, &mut evaluator);
                 (unit.stage, unit.class) = (Some(stage), material.class.map(String::from));
@@ -231,12 +257,19 @@ impl<'a> Script<'a> {
         let is_part = |value: &Expression, unit: &Unit| {
             let start =
                 if let Expression::TaggedTemplateExpression(it) = value { it.quasi.span } else { value.span() }.start;
-            evaluator.spliced.contains(&start) && !unit.source.text().contains("void main")
+            evaluator.spliced.contains(&start) && !names::mentions_main(unit.source.text())
         };
         units.extend(alone.into_iter().filter(|(value, unit)| !is_part(value, unit)).map(|(_, unit)| unit));
         units.sort_by_key(|unit| unit.range.start);
         units
     }
+}
+
+/// The `text` of `text.trim()`.
+fn trimmed<'a>(expression: &'a Expression<'a>) -> Option<&'a Expression<'a>> {
+    let Expression::CallExpression(call) = expression else { return None };
+    let method = call.callee.as_member_expression()?;
+    TRIMS.contains(&method.static_property_name()?).then(|| method.object())
 }
 
 fn unit<'a>(marked: Marked<'a>, evaluator: &mut Evaluator<'a, '_>) -> Unit {

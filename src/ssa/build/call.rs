@@ -80,9 +80,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn call(&mut self, function: FunctionId, arguments: List<ExprId>) {
-        let (start, parameters) = (self.stack.len(), &self.tree[self.tree[function].parameters]);
-        let mut outputs = Vec::new();
-        for (&argument, &parameter) in self.tree[arguments].iter().zip(parameters) {
+        let (start, mut outputs) = (self.stack.len(), Vec::new());
+        for (argument, parameter) in self.tree.bindings(function, arguments) {
             if self.tree[parameter].storage.is_copied_out() {
                 let place = self.place(argument);
                 self.read(place);
@@ -105,7 +104,7 @@ impl Builder<'_> {
     /// Moves the arguments from `start` up on the stack into the parameters.
     fn bind_parameters(&mut self, function: FunctionId, arguments: List<ExprId>, start: usize) {
         let (tree, mut at) = (self.tree, start);
-        for (&argument, &parameter) in tree[arguments].iter().zip(&tree[tree[function].parameters]) {
+        for (argument, parameter) in tree.bindings(function, arguments) {
             let holder = Holder::Variable(parameter);
             let is_out = tree[parameter].storage == Storage::Parameter(Direction::Out);
             let op = if is_out { Op::Undefined(holder) } else { Op::Store(holder, tree[argument].span) };

@@ -3,7 +3,7 @@
 use super::Builder;
 use crate::options::Stage;
 use crate::ssa::{Op, Operation, ValueId};
-use crate::tree::evaluate::{self, Folder, Machine};
+use crate::tree::evaluate::{self, Machine};
 use crate::tree::{
     BinaryOp, Builtin, Class, ExprId, ExprKind, List, LogicalOp, Precision, Scalar, ScalarType, Type, UnaryOp,
 };
@@ -161,10 +161,7 @@ impl Builder<'_> {
         self.read(place);
         self.record(target, false, start);
         self.set_format(id);
-        let (end, one) = (
-            self.stack.len(),
-            self.literal(Folder::default().compute(Operation::Convert(self.format.0), &[Scalar::Int(1)])),
-        );
+        let (end, one) = (self.stack.len(), self.literal(Scalar::one(self.format.0)));
         for at in start..end {
             let stepped = self.compute(Operation::Binary(op), &[self.stack[at], one]);
             self.stack.push(stepped);

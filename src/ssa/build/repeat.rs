@@ -118,9 +118,7 @@ impl Builder<'_> {
         (effects.selects || effects.tested.contains(&tree.root_variable(counter)?)).then_some(())?;
         let (mut value, bound, mut folder) = (self.plain_value(counter)?, self.plain_value(bound)?, Folder::default());
         let (op, amount) = match tree[repeat.step?].kind {
-            ExprKind::PreStep(op, _) | ExprKind::PostStep(op, _) => {
-                (op, folder.compute(Operation::Convert(value.ty()), &[Scalar::Int(1)]))
-            }
+            ExprKind::PreStep(op, _) | ExprKind::PostStep(op, _) => (op, Scalar::one(value.ty())),
             ExprKind::Assign(Some(op), _, amount) => {
                 (op, self.plain_value(amount).filter(|amount| amount.ty() == value.ty())?)
             }

@@ -15,7 +15,7 @@ pub fn fold(function: Builtin, operands: &[Scalar], component: usize) -> Folded 
         (Sign, &[Int(x)]) => Int(x.signum()),
         (Min, &[x, y]) => lesser(x, y),
         (Max, &[x, y]) => greater(x, y),
-        (Clamp, &[x, low, high]) if low > high => return super::operator::convert(Int(0), x.ty()).and_then(Err),
+        (Clamp, &[x, low, high]) if low > high => return Err(Scalar::zero(x.ty())),
         (Clamp, &[x, low, high]) => lesser(greater(x, low), high),
         (Mix, &[x, y, Bool(second)]) => {
             if second {

@@ -67,7 +67,7 @@ pub fn graph(source: String, options: &str, includer: Option<Includer>) -> Resul
     let request = Request::parse(options)?;
     let build = build(&request, source, includer)?;
     let Some(tree) = build.checked.valid() else { return Ok(refusal(&build, build.checked.diagnostics())) };
-    let secrets = if request.secrets.is_empty() { Secrets::all(tree) } else { Secrets::named(tree, &request.secrets)? };
+    let secrets = Secrets::chosen(tree, &request.secrets)?;
     Ok(to_json(&Picture::new(tree, &secrets, &build)))
 }
 

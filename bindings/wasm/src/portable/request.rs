@@ -1,7 +1,7 @@
 //! The options of a call, as `lib/index.d.ts` describes them.
 
 use essl::optimize::Specialization;
-use essl::project::{Defines, Level, Rules, Setup, Texts, parse_extensions};
+use essl::project::{Defines, Level, Rules, Setup, Texts};
 use essl::{Extensions, File, Include, Spec, Stage, Target, TranslateOptions};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -98,7 +98,7 @@ impl Request {
     }
 
     pub fn texts(&self, mut setup: Setup, includer: Option<Includer>) -> Result<Texts, JsError> {
-        let extensions = self.extensions.as_ref().map_or(Ok(Extensions::ALL), |all| parse_extensions(&all.join(",")));
+        let extensions = self.extensions.as_ref().map_or(Ok(Extensions::ALL), |all| all.join(",").parse());
         setup.config.extensions = Some(extensions.map_err(wrong)?);
         setup.strict = includer.is_none() && self.defines.is_empty();
         let find = move |include: Include| {

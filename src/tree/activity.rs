@@ -1,13 +1,14 @@
 //! Which variables are active.
 //!
-//! The specifications leave that to the implementation, and it decides whether a program fits the device. This drops
-//! what Chromium drops and no more: uncalled functions, branches that a constant turns off, code after a jump,
-//! statements without effects, and the initialisers of variables that nothing mentions.
+//! The specifications leave that to the implementation, and it decides whether a program fits the device and
+//! whether a shader sets its own depth. This drops what Chromium drops and no more: uncalled functions, branches that a
+//! constant turns off, code after a jump, statements without effects, and the initialisers of variables that nothing
+//! mentions.
 
-use crate::tree::{Case, ExprId, ExprKind, FunctionId, List, Loop, Scalar, Stmt, StmtId, StmtKind, Tree, VariableId};
+use super::{Case, ExprId, ExprKind, FunctionId, List, Loop, Scalar, Stmt, StmtId, StmtKind, Tree, VariableId};
 use slotmap::SecondaryMap;
 
-pub(super) struct Activity<'a> {
+pub struct Activity<'a> {
     tree: &'a Tree,
     variables: SecondaryMap<VariableId, ()>,
     called: Vec<bool>,
