@@ -212,6 +212,11 @@ impl<T> From<Vec<T>> for Arena<T> {
     }
 }
 
+/// The number of tokens to make room for. Small shaders come in few sizes, so that one reuses the blocks of the last.
+pub(crate) fn room_for(tokens: usize) -> usize {
+    tokens.clamp(256, 4096).next_power_of_two().max(tokens)
+}
+
 /// Items sorted into numbered groups, in linear time. Each group keeps the order in which its items came.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Groups<T> {

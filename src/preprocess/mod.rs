@@ -25,6 +25,7 @@ pub use token::{Kind, Literal, Token};
 pub use trace::{Definition, Trace};
 pub use version::Dialect;
 
+use crate::arena::room_for;
 use crate::diagnostic::{Report, Rule};
 use crate::language::Names;
 use crate::language::keyword::Meaning;
@@ -111,7 +112,7 @@ impl<'a> Preprocessor<'a> {
         Self {
             source: Written { shader: source, map: SourceMap::EMPTY },
             lexer: Kind::lexer(input.text.as_bytes()),
-            tokens: Vec::with_capacity(input.text.len() / 4),
+            tokens: Vec::with_capacity(room_for(input.text.len() / 4)),
             input,
             includer: None,
             at_line_start: true,

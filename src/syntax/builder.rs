@@ -1,6 +1,7 @@
 //! The grammar's actions. Each takes and gives a few small handles, which keeps the parser's stack cheap.
 
 use super::*;
+use crate::arena::room_for;
 use crate::language::Type;
 use crate::preprocess::Kind;
 
@@ -33,10 +34,9 @@ const ASSIGNMENT: u8 = 1;
 
 impl<'a> Builder<'a> {
     pub fn new(tokens: &'a [Token]) -> Self {
-        // A short shader is mostly declarations, and would outgrow shares that fit a long one.
-        let count = tokens.len() + 128;
+        let count = room_for(tokens.len());
         let syntax = Syntax {
-            nodes: Arena::with_capacity(tokens.len() * 2 / 3),
+            nodes: Arena::with_capacity(count * 2 / 3),
             statements: Arena::with_capacity(count / 6),
             statement_lists: Arena::with_capacity(count / 6),
             types: Arena::with_capacity(count / 8),

@@ -26,7 +26,7 @@ pub use visit::{Child, Visitor, walk_expr, walk_stmt};
 
 pub(crate) use activity::Activity;
 
-use crate::arena::index_by_handle;
+use crate::arena::{index_by_handle, room_for};
 use crate::options::{Extensions, Options, Spec, Stage, Version};
 use foldhash::HashMap;
 use slotmap::SlotMap;
@@ -80,8 +80,7 @@ pub struct Tree {
 impl Tree {
     /// An empty tree with room for a shader of this many tokens.
     pub(crate) fn new(options: &Options, spec: Spec, version: Version, names: Names, tokens: usize) -> Self {
-        // A short shader is mostly declarations, and would outgrow shares that fit a long one.
-        let (operations, tokens) = (tokens, tokens + 128);
+        let tokens = room_for(tokens);
         Self {
             stage: options.stage,
             spec,
@@ -99,7 +98,7 @@ impl Tree {
             remarks: remarks::Remarks::default(),
             options: options.clone(),
             variables: SlotMap::with_capacity_and_key(tokens / 10),
-            exprs: Arena::with_capacity(operations * 2 / 3),
+            exprs: Arena::with_capacity(tokens * 2 / 3),
             arguments: Arena::with_capacity(tokens / 6),
             constants: Arena::with_capacity(tokens / 6),
             statements: Arena::with_capacity(tokens / 10),
