@@ -3,10 +3,14 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
+use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
+const LONG_LIST: usize = 4096;
+
 /// The handle of one `T` in an [`Arena`]. Handles are ordered by age.
-pub struct Id<T>(u32, PhantomData<fn() -> T>);
+// It holds the index plus one, so that an `Option` of it takes no more room.
+pub struct Id<T>(NonZeroU32, PhantomData<fn() -> T>);
 
 /// The handle of a run of `T` in an [`Arena`].
 pub struct List<T> {
@@ -45,9 +49,24 @@ impl<T> Arena<T> {
     where
         T: Copy,
     {
+        if stack.len() - start > LONG_LIST {
+            return self.take_in_parts(stack, start);
+        }
         let list = self.extend(stack[start..].iter().copied());
         stack.truncate(start);
         list
+    }
+
+    /// The stack gives its memory back as it goes, so that a long list is never held twice.
+    #[cold]
+    fn take_in_parts(&mut self, stack: &mut Vec<T>, start: usize) -> List<T> {
+        let (first, part) = (self.next_id(), stack.len().div_ceil(8));
+        stack[start..].reverse();
+        while stack.len() > start {
+            self.0.extend(stack.drain(stack.len().saturating_sub(part).max(start)..).rev());
+            stack.shrink_to_fit();
+        }
+        self.since(first)
     }
 
     /// The handle that the next item will get.
@@ -83,12 +102,12 @@ impl<T> Arena<T> {
 
 impl<T> Id<T> {
     pub(crate) const fn new(index: usize) -> Self {
-        Self(index as u32, PhantomData)
+        Self(NonZeroU32::new(index as u32 + 1).expect("limits keep arenas small"), PhantomData)
     }
 
     /// The position in the arena, for side tables.
     pub const fn index(self) -> usize {
-        self.0 as usize
+        self.0.get() as usize - 1
     }
 }
 
@@ -203,8 +222,8 @@ macro_rules! handle_traits {
         }
     };
 }
-handle_traits!(Id, |id| id.0);
-handle_traits!(List, |list| list.start.0 as u64 * (1 << 32) + list.end.0 as u64);
+handle_traits!(Id, |id| id.index());
+handle_traits!(List, |list| (list.start.index(), list.end.index()));
 
 impl<T> From<Vec<T>> for Arena<T> {
     fn from(items: Vec<T>) -> Self {

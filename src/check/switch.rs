@@ -13,12 +13,13 @@ impl Checker<'_> {
         let is_integer = self.tree[selector].ty.is_integer() || self.expect_type(selector, Type::INT);
         let ty = if is_integer { self.tree[selector].ty } else { Type::Error };
         let Statement::Block(_, items) = self.syntax.statements[body] else { return StmtKind::Expr(selector) };
-        let is_label = |&id: &StatementId| matches!(self.syntax.statements[id], Statement::Case(..));
-        let groups: Vec<_> = self.syntax.statement_lists[items].chunk_by(|_, next| !is_label(next)).collect();
+        let syntax = self.syntax;
+        let is_label = |&id: &StatementId| matches!(syntax.statements[id], Statement::Case(..));
+        let mut groups = syntax.statement_lists[items].chunk_by(|_, next| !is_label(next)).peekable();
         let (outer_breaks, mut cases, mut seen) = (self.body.breaks, Vec::new(), HashMap::default());
         self.scopes.open();
         (self.body.switches, self.body.ancestors) = (self.body.switches + 1, self.body.ancestors + 2);
-        for (number, &group) in groups.iter().enumerate() {
+        while let Some(group) = groups.next() {
             let case = self.case_label(group[0], ty, &mut seen);
             let (start, mut is_empty) = (self.statements.len(), true);
             for &item in &group[usize::from(case.is_some())..] {
@@ -28,7 +29,7 @@ impl Checker<'_> {
             }
             match case {
                 None if !is_empty => self.statement_before_labels(self.tree[selector].span),
-                Some(case) if is_empty && number + 1 == groups.len() => self.empty_last_label(case.span),
+                Some(case) if is_empty && groups.peek().is_none() => self.empty_last_label(case.span),
                 _ => {}
             }
             let body = self.tree.statements.take_from(&mut self.statements, start);
@@ -37,7 +38,7 @@ impl Checker<'_> {
         (self.body.switches, self.body.ancestors, self.body.breaks) =
             (self.body.switches - 1, self.body.ancestors - 2, outer_breaks);
         self.close_scope(body);
-        StmtKind::Switch(selector, self.tree.cases.extend(cases))
+        StmtKind::Switch(selector, self.tree.cases.take_from(&mut cases, 0))
     }
 
     /// `None` for a statement that is no label.

@@ -4,10 +4,14 @@ use super::Build;
 use super::levels::Rules;
 use super::settings::Settings;
 use crate::{Diagnostic, Location, Origin, Rule, Severity, Source, Span};
+use memchr::memmem::Finder;
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 const MARK: &str = "essl-disable";
+/// Setting up the search takes longer than searching a shader.
+static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(MARK));
 
 /// One rule of one comment.
 struct Suppression {
@@ -75,11 +79,7 @@ fn is_inactive(place: &Location, build: &Build) -> bool {
 
 fn find(source: &Source, origin: Origin) -> Vec<Suppression> {
     let (text, mut found) = (source.text(), Vec::new());
-    // Most texts have none, and this search needs no setting up.
-    if !text.contains(MARK) {
-        return found;
-    }
-    for start in memchr::memmem::find_iter(text.as_bytes(), MARK) {
+    for start in FINDER.find_iter(text.as_bytes()) {
         let before = text[..start].trim_end_matches([' ', '\t']);
         if !before.ends_with("//") && !before.ends_with("/*") {
             continue;
