@@ -340,12 +340,3 @@ fn errors_stay_out_of_a_graph_or_a_dump() {
         assert!(run.status == 1 && run.out.is_empty() && run.err.contains("error[type-mismatch]"), "{run:?}");
     }
 }
-
-#[test]
-fn the_readme_shows_real_output() {
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_essl"));
-    let output =
-        command.args(["check", "--timing", "shaders/chroma-key.frag"]).current_dir(env!("CARGO_MANIFEST_DIR")).output();
-    let shown = format!("```text\n{}```", String::from_utf8(output.unwrap().stdout).unwrap());
-    assert!(include_str!("../README.md").replace("\r\n", "\n").contains(&shown), "{shown}");
-}

@@ -1,5 +1,5 @@
 -- A session in a real editor: it gets an error, jumps into an included file, and applies a fix.
--- .ci/editors runs it in a scratch folder, with the program's path in $ESSL.
+-- .ci/editors runs it in a scratch folder, with the manual's init.lua.
 
 ---@param what string
 ---@param is_done fun(): boolean
@@ -13,8 +13,6 @@ local function session()
   vim.fn.writefile({ '#include "halve.glsl"\r', 'void main() {\r', line .. '\r', '}\r' }, 'a.vert')
   vim.cmd('edit a.vert')
   local shader = vim.api.nvim_get_current_buf()
-  local client = vim.lsp.start_client({ name = 'essl', cmd = { vim.env.ESSL, 'lsp' }, root_dir = vim.fn.getcwd() })
-  vim.lsp.buf_attach_client(shader, client)
 
   await('the error', function() return #vim.diagnostic.get(shader) > 0 end)
   local found = vim.diagnostic.get(shader)[1]

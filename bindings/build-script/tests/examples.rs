@@ -13,4 +13,9 @@ fn the_manual_quotes_whole_files() {
     let manual = include_str!("../../../docs/embedding.md");
     assert!(manual.contains(include_str!("../build.rs")));
     assert!(manual.contains(include_str!("../../c/example/translate.c")));
+    // This crate has the same dependencies, from its own place in the repository.
+    let manifest =
+        include_str!("../Cargo.toml").replace("path = \"../..\"", "version = \"0.1\"").replace("../", "essl/bindings/");
+    let blocks = manual.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next());
+    assert_eq!(blocks.map(|block| manifest.contains(block)).collect::<Vec<_>>(), [true, true]);
 }
