@@ -4,8 +4,16 @@
 
 #![no_main]
 
+mod edits;
+#[path = "../../tests/common/random.rs"]
+mod random;
+
 use essl_c::*;
 use std::ffi::{CStr, CString, c_char};
+
+libfuzzer_sys::fuzz_mutator!(|buffer: &mut [u8], length: usize, most: usize, seed: u32| {
+    edits::mutate(buffer, length, most, seed)
+});
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut parts = bytes.splitn(3, |&byte| byte == b'\x0c');
@@ -24,7 +32,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     [vertex, fragment].into_iter().for_each(|shader| essl_shader_free(shader));
     if let Some(program) = program.as_deref() {
         assert_eq!(essl_program_ok(Some(program)), !has_error(|index| essl_program_diagnostic(Some(program), index)));
-        read_names(|index| essl_program_variable(Some(program), index), |index| essl_program_block(Some(program), index));
+        read_names(
+            |index| essl_program_variable(Some(program), index),
+            |index| essl_program_block(Some(program), index),
+        );
     }
     essl_program_free(program);
 });
@@ -71,7 +82,10 @@ fn has_error<'a>(diagnostic: impl Fn(usize) -> Option<&'a EsslDiagnostic>) -> bo
     })
 }
 
-fn read_names<'a>(variable: impl Fn(usize) -> Option<&'a EsslVariable>, block: impl Fn(usize) -> Option<&'a EsslBlock>) {
+fn read_names<'a>(
+    variable: impl Fn(usize) -> Option<&'a EsslVariable>,
+    block: impl Fn(usize) -> Option<&'a EsslBlock>,
+) {
     for variable in (0..).map_while(variable) {
         assert!(!read(variable.name).is_empty() && !read(variable.mapped_name).is_empty());
         assert!(usize::try_from(variable.block).ok().is_none_or(|index| block(index).is_some()));

@@ -2,10 +2,17 @@
 
 #![no_main]
 
+mod edits;
 #[path = "../../tests/common/promises.rs"]
 mod promises;
+#[path = "../../tests/common/random.rs"]
+mod random;
 
 use essl::{Options, Spec, Stage};
+
+libfuzzer_sys::fuzz_mutator!(|buffer: &mut [u8], length: usize, most: usize, seed: u32| {
+    edits::mutate(buffer, length, most, seed)
+});
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // The settings come from the length, so that every input is a file that the program can read too.
