@@ -140,37 +140,68 @@ impl Names {
     /// Seeing the text after the name lets its head be read in one load.
     #[inline(always)]
     pub(crate) fn intern_part(&mut self, text: &str, Range { start, end }: Range<usize>) -> Name {
-        if let Some(head) = short_head(text.as_bytes().split_at(start).1, end - start) {
-            let name = self.slots[hash(self.seed, head, &[]) & (self.slots.len() - 1)];
-            if self.heads.get(name as usize) == Some(&head) {
-                return Name(name);
-            }
+        let Some(head) = short_head(text.as_bytes().split_at(start).1, end - start) else {
+            return self.intern_any(text, start..end);
+        };
+        let home = hash(self.seed, head, &[]);
+        let name = self.slots[home & (self.slots.len() - 1)];
+        if self.heads.get(name as usize) == Some(&head) {
+            Name(name)
+        } else {
+            self.intern_short(head, home, text, start..end)
         }
-        self.search(text, start..end)
     }
 
-    /// Leaves the name in the slot where its search starts. Most of the names that it pushes aside are never used.
     #[inline(never)]
-    fn search(&mut self, text: &str, range: Range<usize>) -> Name {
+    fn intern_short(&mut self, head: Head, home: usize, text: &str, range: Range<usize>) -> Name {
+        self.search(
+            head,
+            home,
+            |_, _| true,
+            |own| match text.get(range.start..range.start + 16) {
+                // A copy of a fixed length needs no call.
+                Some(padded) => {
+                    let end = own.len() + range.len();
+                    own.push_str(padded);
+                    own.truncate(end);
+                }
+                None => own.push_str(&text[range]),
+            },
+        )
+    }
+
+    #[inline(never)]
+    fn intern_any(&mut self, text: &str, range: Range<usize>) -> Name {
         let (head, text) = (head(&text.as_bytes()[range.start..], range.len()), &text[range]);
-        let (mask, first) = (self.slots.len() - 1, hash(self.seed, head, text.as_bytes()));
-        let mut probe = first;
+        let home = hash(self.seed, head, text.as_bytes());
+        self.search(head, home, |names, name| names.text(name) == text, |own| own.push_str(text))
+    }
+
+    /// Leaves the name in its home slot. Most of the names that it pushes aside are never used.
+    #[inline(always)]
+    fn search(
+        &mut self,
+        head: Head,
+        home: usize,
+        is_whole: impl Fn(&Self, Name) -> bool,
+        spell: impl FnOnce(&mut String),
+    ) -> Name {
+        let (mask, mut probe) = (self.slots.len() - 1, home);
         while self.slots[probe & mask] != VACANT {
-            let name = self.slots[probe & mask];
-            let is_whole = || text.len() < size_of::<Head>() || self.text(Name(name)) == text;
-            if self.heads[name as usize] == head && is_whole() {
-                self.slots.swap(first & mask, probe & mask);
-                return Name(name);
+            let name = Name(self.slots[probe & mask]);
+            if self.heads[name.index()] == head && is_whole(self, name) {
+                self.slots.swap(home & mask, probe & mask);
+                return name;
             }
             probe += 1;
         }
         let name = Name(self.len() as u32);
-        self.slots[probe & mask] = name.0;
-        self.slots.swap(first & mask, probe & mask);
+        self.slots[probe & mask] = std::mem::replace(&mut self.slots[home & mask], name.0);
+        self.slots[home & mask] = name.0;
         self.heads.push(head);
-        self.text.push_str(text);
+        spell(&mut self.text);
         self.bounds.push(self.text.len() as u32);
-        if probe - first > LONGEST_PROBE {
+        if probe - home > LONGEST_PROBE {
             self.seed = RandomState::new().hash_one(name) | 1;
             self.rehash(self.slots.len());
         }
