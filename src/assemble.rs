@@ -1,7 +1,8 @@
 //! The front end for a shader that is not finished yet: it has includes, lacks its prelude, or is a library.
 
 use crate::diagnostic::{Diagnostic, Report};
-use crate::language::{Name, Names};
+use crate::language::Name;
+use crate::language::keyword::{Keyword, Qualifier};
 use crate::options::{Options, Stage};
 use crate::preprocess::{Assembly, Includes, Kind, Token, preprocess_assembly};
 use crate::source::{Origin, SourceMap, Span};
@@ -41,7 +42,7 @@ pub fn assemble(assembly: &Assembly, includes: &mut dyn Includes, options: &Opti
     let (mut preprocessed, map, has_code) = preprocess_assembly(assembly, includes, options, &mut report);
     let tokens = preprocessed.tokens.as_deref();
     let is_empty = !has_code && !report.has_errors();
-    let evident_stage = evident_stage(tokens.unwrap_or_default(), &preprocessed.names, &map);
+    let evident_stage = evident_stage(tokens.unwrap_or_default(), &map);
     let lacks_main = || tokens.map_or_else(|| !assembly.shader.text().contains("main"), |tokens| !has_main(tokens));
     let is_library = assembly.is_library.unwrap_or_else(lacks_main);
     if is_library {
@@ -68,13 +69,15 @@ fn has_main(tokens: &[Token]) -> bool {
         .any(|pair| pair[0].kind == Kind::Name && pair[0].name() == Name::MAIN && pair[1].kind == Kind::OpenParen)
 }
 
-fn evident_stage(tokens: &[Token], names: &Names, map: &SourceMap) -> Option<Stage> {
+fn evident_stage(tokens: &[Token], map: &SourceMap) -> Option<Stage> {
     let evidence = tokens.iter().filter_map(|token| {
-        let is_word = matches!(token.kind, Kind::Keyword(_) | Kind::Qualifier(_))
-            || (token.kind == Kind::Name && token.name().builtin_variable().is_some());
-        let stage = match names.text(is_word.then(|| token.name())?) {
-            "attribute" | "gl_Position" | "gl_PointSize" | "gl_VertexID" | "gl_InstanceID" => Stage::Vertex,
-            word if word == "discard" || word.starts_with("gl_Frag") => Stage::Fragment,
+        let stage = match token.kind {
+            Kind::Qualifier(Qualifier::Attribute) => Stage::Vertex,
+            Kind::Keyword(Keyword::Discard) => Stage::Fragment,
+            Kind::Name => match token.name().builtin_variable()?.name() {
+                "gl_Position" | "gl_PointSize" | "gl_VertexID" | "gl_InstanceID" => Stage::Vertex,
+                name => name.starts_with("gl_Frag").then_some(Stage::Fragment)?,
+            },
             _ => return None,
         };
         (map.piece(token.span).origin != Origin::Preset).then_some(stage)

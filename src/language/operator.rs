@@ -15,7 +15,7 @@ pub enum UnaryOp {
 
 impl UnaryOp {
     /// How it is written.
-    pub fn symbol(self) -> &'static str {
+    pub const fn symbol(self) -> &'static str {
         ["+", "-", "!", "~"][self as usize]
     }
 }
@@ -30,7 +30,7 @@ macro_rules! binary_operators {
 
         impl BinaryOp {
             /// How it is written.
-            pub fn symbol(self) -> &'static str {
+            pub const fn symbol(self) -> &'static str {
                 match self {
                     $($(Self::$variant => $symbol,)*)*
                 }
@@ -81,7 +81,7 @@ pub enum LogicalOp {
 
 impl LogicalOp {
     /// How it is written.
-    pub fn symbol(self) -> &'static str {
+    pub const fn symbol(self) -> &'static str {
         ["&&", "||"][self as usize]
     }
 

@@ -82,9 +82,17 @@ fn scan(
     // Where in `out` the current line starts.
     let mut line_start = if at_line_start { out.len() } else { usize::MAX };
     let last = loop {
-        // Half of all tokens follow one space, which the lexer would take a whole turn to skip.
+        // A turn of the lexer costs more than one space, or a mark that is a token whatever follows it, is worth.
         if lexer.remainder().first() == Some(&b' ') {
             lexer.bump(1);
+        }
+        if until != Until::NextToken
+            && let Some(kind) = lexer.remainder().first().and_then(|&byte| MARKS[usize::from(byte)])
+        {
+            let start = lexer.span().end;
+            lexer.bump(1);
+            out.push(Token { kind, value: 0, span: Span::new(start..start + 1) });
+            continue;
         }
         let (mut kind, mut value) = (lexer.next().map_or(Kind::End, |kind| kind.unwrap_or(Kind::Stray)), 0);
         let Range { start, end } = lexer.span();
@@ -124,6 +132,18 @@ fn scan(
     }
     last
 }
+
+static MARKS: [Option<Kind>; 256] = {
+    use Kind::*;
+    let mut kinds =
+        [OpenParen, CloseParen, OpenBracket, CloseBracket, OpenBrace, CloseBrace, Comma, Semicolon].as_slice();
+    let mut marks = [None; 256];
+    while let [kind, rest @ ..] = kinds {
+        marks[kind.symbol().as_bytes()[0] as usize] = Some(*kind);
+        kinds = rest;
+    }
+    marks
+};
 
 /// The parser's kind for a word, if there is no more to say of it.
 #[inline(always)]

@@ -135,7 +135,7 @@ pub enum Kind {
     Hash,
     #[regex(r"[\r\n][\r\n \t]*")]
     Newline,
-    /// Spaces or a comment. If the lexer skipped them itself, it would recurse.
+    /// Spaces or a comment.
     #[regex(r"[ \t\x0B\x0C]+")]
     #[token("//", line_comment)]
     #[token("/*", block_comment)]
@@ -177,7 +177,7 @@ impl Kind {
     }
 
     /// The text of a punctuation mark or of an operator, without the doubling of `++` or the `=` of `+=`.
-    fn symbol(self) -> &'static str {
+    pub(super) const fn symbol(self) -> &'static str {
         match self {
             Self::Sign(op) | Self::Binary(op) | Self::Compound(op) | Self::Step(op) => op.symbol(),
             Self::Logical(op) => op.symbol(),
