@@ -83,17 +83,27 @@ pub fn run(arguments: &Translate, environment: &Environment, out: &mut impl Writ
     }
     if let Some(folder) = &arguments.out_dir {
         let files = destinations(&*environment.files, folder, &waiting, &sources)?;
-        let write = |(file, code): &(PathBuf, &str)| {
-            let written = environment.files.write(file, code.as_bytes());
-            written.map_err(|cause| format!("cannot write {}: {cause}", file.display()))
-        };
-        session
-            .each(&files, write, |written| Ok(written.unwrap_or_else(|cause| status = environment.complain(&cause))))?;
+        status = status.max(write_files(&session, &files)?);
     }
     match unmatched.first().filter(|_| status == Status::Clean) {
         Some(name) => Err(no_such_uniform(name).into()),
         None => Ok(status),
     }
+}
+
+fn write_files(session: &Session, files: &[(PathBuf, &str)]) -> std::io::Result<Status> {
+    let (environment, mut status) = (session.environment, Status::Clean);
+    let write = |(file, code): &(PathBuf, &str)| {
+        let written = environment.files.write(file, code.as_bytes());
+        written.map_err(|cause| format!("cannot write {}: {cause}", file.display()))
+    };
+    session.each(files, write, |written| {
+        if let Err(cause) = written {
+            status = environment.complain(&cause);
+        }
+        Ok(())
+    })?;
+    Ok(status)
 }
 
 fn options(arguments: &Translate) -> TranslateOptions {

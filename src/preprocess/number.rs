@@ -35,3 +35,12 @@ fn short_float(text: &str) -> Option<f32> {
     }
     Some(digits as f32 / scale as f32)
 }
+
+#[test]
+fn a_short_float_is_rounded_as_any_other() {
+    for digits in (0..10_000_000).step_by(997).map(|number| format!("{number:07}")) {
+        for text in (0..=7).map(|point| format!("{}.{}", &digits[..point], &digits[point..])) {
+            assert_eq!(short_float(&text), text.parse().ok(), "{text}");
+        }
+    }
+}

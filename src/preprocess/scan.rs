@@ -1,7 +1,7 @@
 //! The loop around the lexer, where most of the time of preprocessing goes.
 //!
 //! What it costs is mostly branches that the processor cannot foresee, so tables stand in for them where they can.
-//! This is the only caller of the lexer, which lets the compiler fold it in and keep its position in registers.
+//! This is the only caller of the lexer, which lets the compiler fold it in.
 
 use super::macros::Macros;
 use super::{Kind, Preprocessor, Token, number};
@@ -82,7 +82,7 @@ fn scan(
     // Where in `out` the current line starts.
     let mut line_start = if at_line_start { out.len() } else { usize::MAX };
     let last = loop {
-        // A turn of the lexer costs more than one space, or a mark that is a token whatever follows it, is worth.
+        // One space, and a mark that is a token whatever follows it, are quicker to take here than in the lexer.
         if lexer.remainder().first() == Some(&b' ') {
             lexer.bump(1);
         }

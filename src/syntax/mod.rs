@@ -21,7 +21,7 @@ pub type SizeId = Id<Size>;
 pub type PrototypeId = Id<Prototype>;
 pub type LoopId = Id<LoopHead>;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Syntax {
     pub top_level: List<StatementId>,
     pub tokens: Arena<Token>,
