@@ -37,7 +37,7 @@ fn every_example_is_run() {
             let (language, example) = block.split_once('\n').unwrap();
             println!("{page}:\n{example}");
             match (page, language) {
-                (_, "sh" | "yaml") => last = example.lines().filter_map(run_command).last().or(last),
+                (_, "sh" | "yaml") => example.lines().filter_map(run_command).for_each(|shown| last = Some(shown)),
                 ("architecture", "text") => {}
                 (_, "text") => assert_eq!(Some(example), last.as_deref(), "the output of the last command"),
                 ("configuration", "toml") => run_configuration(example),
