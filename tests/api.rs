@@ -141,3 +141,9 @@ fn a_visitor_reaches_every_part_of_every_statement() {
     mentions.found.sort();
     assert_eq!(mentions.found, ["a0", "b0", "c1", "d1", "e1", "f2", "g2", "i1", "i1"]);
 }
+
+#[test]
+fn a_number_after_a_hash_is_too_long_in_skipped_text_too() {
+    let source = format!("#if 0\n#{0}.{0}\n#endif\nvoid main() {{}}", "1".repeat(200));
+    assert_eq!(essl::validate(&source, &Options::new(Stage::Vertex)).diagnostics()[0].rule, essl::Rule::LimitExceeded);
+}

@@ -61,6 +61,8 @@ fn an_out_dir_takes_translations_but_never_loses_a_file() {
 fn an_out_dir_does_not_replace_an_included_file() {
     let folder = Folder::with(&[("src/a.vert", "#include \"../lib/a.vert\"\n"), ("lib/a.vert", CLEAN)]);
     folder.run("translate --target glsl330 --out-dir lib src").assert_failed("would replace the source");
+    folder.write("src/a.vert", format!("#ifdef X\n#include \"../lib/a.vert\"\n#endif\n{CLEAN}"));
+    folder.run("translate --target glsl330 --out-dir lib src").assert_failed("would replace the source");
     assert_eq!(std::fs::read_to_string(folder.0.path().join("lib/a.vert")).unwrap(), CLEAN);
 }
 
@@ -72,6 +74,8 @@ fn translating_a_folder_skips_what_is_no_whole_shader() {
     assert_eq!(std::fs::read_dir(folder.0.path().join("out")).unwrap().count(), 1);
     folder.run("translate src/lib").assert_failed("no whole shader");
     assert_eq!(folder.run("translate src/lib/b.glsl").status, 1);
+    folder.write("src/post.glsl", format!("int a;\n#ifdef VERTEX\n{CLEAN}#endif"));
+    assert_eq!(folder.run("translate src").status, 1);
 }
 
 #[test]

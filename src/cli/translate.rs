@@ -5,7 +5,7 @@ use super::input::Shader;
 use super::{Environment, Failure, Session, Status};
 use crate::TranslateOptions;
 use crate::diagnostic::count;
-use crate::project::{FileSystem, is_host};
+use crate::project::{Build, FileSystem, is_host};
 use std::collections::{HashMap, HashSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -46,9 +46,10 @@ pub fn run(arguments: &Translate, environment: &Environment, out: &mut impl Writ
                 return Err(Refusal::Skipped);
             }
             let shader = Shader::read(path, &session).map_err(Refusal::File)?;
-            let pieces = shader.build.map.pieces().iter().filter(|_| arguments.out_dir.is_some());
-            sources.extend(pieces.filter_map(|piece| piece.source.file().path.clone()));
-            if is_from_search(path) && shader.build.is_library {
+            if arguments.out_dir.is_some() {
+                sources.extend(sources_of(&shader.build));
+            }
+            if is_from_search(path) && shader.build.is_library && !shader.build.has_main_turned_off() {
                 return Err(Refusal::Skipped);
             }
             translate(path, shader, arguments, &options, found.files.len() == 1)
@@ -89,6 +90,21 @@ pub fn run(arguments: &Translate, environment: &Environment, out: &mut impl Writ
         Some(name) => Err(no_such_uniform(name).into()),
         None => Ok(status),
     }
+}
+
+/// The files of a shader, and those beside them that an `#include` names in text which was turned off or not reached.
+fn sources_of(build: &Build) -> Vec<PathBuf> {
+    let (mut files, mut paths) = (HashSet::new(), Vec::new());
+    for file in build.map.pieces().iter().map(|piece| piece.source.file()) {
+        let Some(path) = file.path.as_ref().filter(|&path| files.insert(path)) else { continue };
+        let named = file
+            .text()
+            .split("include")
+            .skip(1)
+            .filter_map(|rest| rest.trim_start().strip_prefix('"')?.split('"').next());
+        paths.extend(named.map(|name| path.with_file_name(name)).chain([path.clone()]));
+    }
+    paths
 }
 
 fn write_files(session: &Session, files: &[(PathBuf, &str)]) -> std::io::Result<Status> {

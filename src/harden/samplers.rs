@@ -38,7 +38,7 @@ pub fn select(tree: &mut Tree) -> Result<(), Diagnostic> {
     }
     let places = std::iter::once(None).chain(std::mem::take(&mut tree.call_order).into_iter().map(Some));
     tree.call_order = places.flat_map(|own| own.into_iter().chain(added.remove(&own).unwrap_or_default())).collect();
-    // Only calls take samplers, so any other choice is made for its effects alone.
+    // Only calls take samplers, so any other choice is made for its effects alone, and nothing asks for its type.
     for id in tree.live_exprs(|expr| matches!(expr.ty, Type::Sampler(_))) {
         if let Some((array, index)) = chosen_sampler(tree, id) {
             tree[id].kind = ExprKind::Comma(array, index);

@@ -187,20 +187,18 @@ impl Names {
         spell: impl FnOnce(&mut String),
     ) -> Name {
         let (mask, mut probe) = (self.slots.len() - 1, home);
-        while self.slots[probe & mask] != VACANT {
+        let name = loop {
             let name = Name(self.slots[probe & mask]);
+            if name.0 == VACANT {
+                break self.add(head, spell);
+            }
             if self.heads[name.index()] == head && is_whole(self, name) {
-                self.slots.swap(home & mask, probe & mask);
-                return name;
+                break name;
             }
             probe += 1;
-        }
-        let name = Name(self.len() as u32);
-        self.slots[probe & mask] = std::mem::replace(&mut self.slots[home & mask], name.0);
+        };
+        self.slots[probe & mask] = self.slots[home & mask];
         self.slots[home & mask] = name.0;
-        self.heads.push(head);
-        spell(&mut self.text);
-        self.bounds.push(self.text.len() as u32);
         if probe - home > LONGEST_PROBE {
             self.seed = RandomState::new().hash_one(name) | 1;
             self.rehash(self.slots.len());
@@ -209,6 +207,14 @@ impl Names {
             self.rehash(2 * self.slots.len());
         }
         name
+    }
+
+    #[inline(always)]
+    fn add(&mut self, head: Head, spell: impl FnOnce(&mut String)) -> Name {
+        self.heads.push(head);
+        spell(&mut self.text);
+        self.bounds.push(self.text.len() as u32);
+        Name(self.len() as u32 - 1)
     }
 
     #[cold]

@@ -29,7 +29,7 @@ impl Preprocessor<'_> {
         let out = if until == Until::LineEnd { &mut self.line } else { &mut self.tokens };
         let (first, version, longest) = (out.len(), self.dialect.version, self.dialect.spec.max_token_length());
         let mut rules = Rules { until, version, longest, macros: &self.macros, at_line_start: self.at_line_start };
-        let (mut kind, value) = scan(&mut self.lexer, self.input.text, &mut self.names, out, &mut rules);
+        let (mut kind, value) = run(&mut self.lexer, self.input.text, &mut self.names, out, &mut rules);
         self.at_line_start = rules.at_line_start;
         if self.input.moves_spans() {
             out[first..].iter_mut().for_each(|token| token.span = self.input.span(token.span.range()));
@@ -54,7 +54,7 @@ pub fn lex(text: &str) -> impl Iterator<Item = (Kind, Range<usize>)> {
     std::iter::from_fn(move || {
         let (until, version) = (Until::NextToken, Version::Es100);
         let mut rules = Rules { until, version, longest: usize::MAX, macros: &macros, at_line_start: false };
-        let (kind, _) = scan(&mut lexer, text, &mut names, &mut Vec::new(), &mut rules);
+        let (kind, _) = run(&mut lexer, text, &mut names, &mut Vec::new(), &mut rules);
         (kind != Kind::End).then(|| (kind, lexer.span()))
     })
 }
@@ -71,15 +71,9 @@ struct Rules<'a> {
 
 /// Gives the kind and the value of the token that it stops at. Spans are offsets in `text`, which the lexer reads.
 #[inline(never)]
-fn scan(
-    lexer: &mut Lexer<Kind>,
-    text: &str,
-    names: &mut Names,
-    out: &mut Vec<Token>,
-    rules: &mut Rules,
-) -> (Kind, u32) {
+fn run(lexer: &mut Lexer<Kind>, text: &str, names: &mut Names, out: &mut Vec<Token>, rules: &mut Rules) -> (Kind, u32) {
     let Rules { until, version, longest, macros, at_line_start } = *rules;
-    // Where in `out` the current line starts.
+    // Where in `out` the current line starts, or no index at all if that was before this scan.
     let mut line_start = if at_line_start { out.len() } else { usize::MAX };
     let last = loop {
         // One space, and a mark that is a token whatever follows it, are quicker to take here than in the lexer.
@@ -89,6 +83,7 @@ fn scan(
         if until != Until::NextToken
             && let Some(kind) = lexer.remainder().first().and_then(|&byte| MARKS[usize::from(byte)])
         {
+            // Until its next turn, only the end of the lexer's span is right.
             let start = lexer.span().end;
             lexer.bump(1);
             out.push(Token { kind, value: 0, span: Span::new(start..start + 1) });

@@ -2,11 +2,11 @@
 //!
 //! Where the stage, the version or the engine's mode is not known, it tries what is possible and keeps the best.
 
-use super::Project;
 use super::config::{Define, Mode, Variant};
 use super::host::Unit;
 use super::include::Resolver;
 use super::settings::Settings;
+use super::{Project, names};
 use crate::{
     Assembled, Assembly, Checked, Diagnostic, File, Options, Rule, Severity, Source, SourceMap, Span, Spec, Stage,
     Version,
@@ -45,6 +45,11 @@ impl Build {
 
     pub(super) fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.checked.diagnostics().iter().filter(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+
+    /// Whether it is a library only because of `#if`.
+    pub(crate) fn has_main_turned_off(&self) -> bool {
+        self.is_library && self.map.inactive().iter().any(|&span| names::mentions_main(self.map.text(span)))
     }
 
     fn has_error(&self, rule: Rule) -> bool {

@@ -39,18 +39,21 @@ fn edits(shaders: &[Shader]) -> Vec<(Range<usize>, String)> {
         fixes.flat_map(|fix| &fix.edits).map(|(place, text)| (place.range.clone(), text.clone())).collect()
     };
     let proposals: Vec<_> = shaders.iter().map(proposed).collect();
+    let mut edits: Vec<_> = proposals.iter().flatten().collect();
+    edits.sort_by_key(|&(range, text)| (range.start, range.end, text));
+    edits.dedup();
     // Two materials may share a template, and one of them may need it as it is.
-    let is_agreed = |edit: &&(Range<usize>, String)| {
-        shaders.iter().zip(&proposals).all(|(shader, own)| own.contains(*edit) || !has_byte(shader, edit.0.start))
-    };
-    let mut edits: Vec<_> = proposals.iter().flatten().filter(is_agreed).cloned().collect();
-    edits.sort_by_key(|(range, text)| (range.start, range.end, text.clone()));
+    let mut is_vetoed = vec![false; edits.len()];
+    for (shader, own) in shaders.iter().zip(&proposals) {
+        for bytes in shader.builds.iter().take(1).flat_map(|build| build.map.pieces()[0].source.verbatim()) {
+            let [first, last] = [bytes.start, bytes.end].map(|at| edits.partition_point(|(range, _)| range.start < at));
+            (first..last).for_each(|index| is_vetoed[index] |= !own.contains(edits[index]));
+        }
+    }
+    let agreed = edits.into_iter().zip(is_vetoed).filter(|&(_, is_vetoed)| !is_vetoed);
+    let mut edits: Vec<_> = agreed.map(|(edit, _)| edit.clone()).collect();
     edits.dedup_by(|(later, _), (earlier, _)| later.start < earlier.end || later.start == earlier.start);
     edits
-}
-
-fn has_byte(shader: &Shader, in_file: usize) -> bool {
-    shader.builds.first().is_some_and(|build| build.map.pieces()[0].source.offset_of(in_file).is_some())
 }
 
 /// The line break that a file uses.

@@ -3,7 +3,7 @@
 use super::build::Builder;
 use super::host::Unit;
 use super::settings::Settings;
-use super::{Build, Level, PRESETS, Project, Shader, Verdict, findings, names, suppress};
+use super::{Build, Level, PRESETS, Project, Shader, Verdict, findings, suppress};
 use crate::{Diagnostic, Location, Options, Origin, Rule, Severity, Stage};
 use std::sync::Arc;
 
@@ -52,7 +52,8 @@ impl Project {
                 Vec::from_iter(gap.iter().map(|gap| not_checked(shader.location.clone(), &gap.reason, may_leak)));
             if gap.is_none_or(|gap| gap.has_verdict) {
                 list.extend(self.findings(&build, settings, shader));
-                shader.is_library = build.is_library && (shader.is_library || shader.verdict == Verdict::Skipped);
+                let is_first = shader.verdict == Verdict::Skipped;
+                shader.is_library = build.is_library && (is_first || shader.is_library);
                 let is_valid = build.checked.is_valid() && shader.verdict != Verdict::Invalid;
                 shader.verdict = if is_valid { Verdict::Valid } else { Verdict::Invalid };
                 let notes: Vec<_> = build.notes.iter().filter(|note| !shader.notes.contains(note)).cloned().collect();
@@ -80,7 +81,6 @@ struct Gap {
 }
 
 fn gap(builder: &Builder, build: &Build) -> Option<Gap> {
-    let has_main = |&span| names::mentions_main(build.map.text(span));
     let (reason, has_verdict) = if build.is_empty {
         // A browser would refuse a whole shader for it.
         ("there is no code here after preprocessing".into(), builder.unit.stage.is_some() && !build.is_library)
@@ -88,7 +88,7 @@ fn gap(builder: &Builder, build: &Build) -> Option<Gap> {
         ("these are statements, which can be checked only in the function that includes them".into(), false)
     } else if let Some(names) = defined_elsewhere(builder, build) {
         (format!("it needs {names}, which the program must define"), false)
-    } else if build.is_library && build.map.inactive().iter().any(has_main) {
+    } else if build.has_main_turned_off() {
         ("`#if` turns `main` off: choose the macros with `-D` or with variants".into(), true)
     } else {
         return None;

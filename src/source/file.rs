@@ -116,6 +116,13 @@ impl Source {
         excerpt.stretches.iter().rfind(holds).map(|stretch| stretch.start + in_file - stretch.in_file.start)
     }
 
+    /// The bytes of the file that an excerpt has as they are.
+    #[cfg(feature = "project")]
+    pub(crate) fn verbatim(&self) -> impl Iterator<Item = Range<usize>> {
+        let stretches = self.excerpt.iter().flat_map(|excerpt| &excerpt.stretches);
+        stretches.filter(|stretch| stretch.is_verbatim).map(|stretch| stretch.in_file.clone())
+    }
+
     /// Where a range of the text is in the file.
     pub fn locate(&self, range: Range<usize>, origin: Origin) -> Location {
         let (range, is_verbatim) = match &self.excerpt {

@@ -131,6 +131,6 @@ fn the_shader_of_a_material_is_checked_or_skipped_aloud_however_it_is_made() {
         folder.write("a.js", script.replace("WRONG", wrong));
         folder.assert_finds("a.js", &[("a.js:1:", finding)]);
     }
-    folder.write("a.js", "x = { vertexShader: load(`${folder}/a.vert`) }");
+    folder.write("a.js", "x = { vertexShader: load(`${folder}/a.vert`, `data:text/plain;base64,${more}`) }");
     folder.assert_finds("a.js", &[]);
 }

@@ -59,6 +59,8 @@ pub fn parse(file: &Arc<File>, range: Range<usize>, extension: &str, limits: &Li
     let marked = parsed.program.comments.iter().filter(is_mark).map(after).collect();
     let mut script = Script { marked, max_depth: limits.script_depth, ..Script::default() };
     script.visit_program(&parsed.program);
+    let held = script.references.iter().filter(|(_, name)| script.holders.contains(name));
+    script.plain_code.extend(held.map(|&(start, _)| start));
     let source = Source::from(file.clone());
     let budget = limits.included_bytes as usize;
     let mut units =
@@ -84,11 +86,12 @@ struct Script<'a> {
     bindings: HashMap<&'a str, Binding<'a>>,
     /// By their start.
     strings: BTreeMap<u32, Marked<'a>>,
-    /// The starts of the templates that are not marked and seem to hold code, and the names that they go into.
+    /// The starts of the templates that are not marked and seem to hold code. In the end, also of the uses of `holders`.
     plain_code: BTreeSet<u32>,
+    /// The names that such templates go into.
     holders: HashSet<&'a str>,
-    /// The uses of names, by their start.
-    references: BTreeMap<u32, &'a str>,
+    /// Each use of a name, with its start.
+    references: Vec<(u32, &'a str)>,
     materials: Vec<Material<'a>>,
     max_depth: u32,
     too_deep: Option<u32>,
@@ -125,7 +128,7 @@ impl<'a> Visit<'a> for Script<'a> {
                     .and_modify(|known| *known = Binding::Unknown)
                     .or_insert(binding);
             }
-            AstKind::IdentifierReference(name) => _ = self.references.insert(name.span.start, name.name.as_str()),
+            AstKind::IdentifierReference(name) => self.references.push((name.span.start, name.name.as_str())),
             AstKind::TemplateLiteral(template) => self.template(template),
             AstKind::ObjectExpression(object) if STAGE_KEYS.iter().any(|(key, _)| property(object, key).is_some()) => {
                 let class =
@@ -178,8 +181,9 @@ impl<'a> Script<'a> {
         let is_tagged = matches!(value, Expression::TaggedTemplateExpression(tagged) if is_glsl_tag(&tagged.tag));
         let is_passed = matches!(outwards.peek(), Some(Expression::CallExpression(call)) if is_glsl_tag(&call.callee));
         if !is_tagged && !is_passed && !self.marked.contains(&template.span.start) {
-            // A path or a message seldom has a semicolon.
-            if template.quasis.iter().any(|stretch| stretch.value.raw.contains(';')) {
+            // A path, an address or a message seldom has a semicolon that ends a statement.
+            let is_code = |text: &str| text.split(';').skip(1).any(|after| !after.starts_with(char::is_alphanumeric));
+            if template.quasis.iter().any(|stretch| is_code(&stretch.value.raw)) {
                 self.plain_code.insert(template.span.start);
                 self.holders.extend(self.holder());
             }
@@ -230,9 +234,8 @@ impl<'a> Script<'a> {
     fn unmarked(&self, value: &'a Expression<'a>, evaluator: &Evaluator<'a, '_>) -> Option<Marked<'a>> {
         let (value, is_trimmed) = trimmed(value).map_or((value, false), |inner| (evaluator.follow(inner), true));
         let Span { start, end, .. } = value.span();
-        let has_code = matches!(value, Expression::TemplateLiteral(_))
-            || self.plain_code.range(start..end).next().is_some()
-            || self.references.range(start..end).any(|(_, name)| self.holders.contains(name));
+        let has_code =
+            matches!(value, Expression::TemplateLiteral(_)) || self.plain_code.range(start..end).next().is_some();
         has_code.then_some(Marked { value, name: None, is_trimmed, method: None })
     }
 
