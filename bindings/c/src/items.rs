@@ -122,7 +122,7 @@ pub struct EsslBlock {
 
 /// The items of one handle, and the strings that they point to.
 #[derive(Default)]
-pub struct Items {
+pub(crate) struct Items {
     pub diagnostics: Vec<EsslDiagnostic>,
     pub variables: Vec<EsslVariable>,
     pub blocks: Vec<EsslBlock>,

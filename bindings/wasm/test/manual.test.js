@@ -1,11 +1,11 @@
 // The examples in JavaScript of docs/javascript.md and docs/editors.md.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { build } from "vite";
-import { BAD, LEAKY, NATIVE, REPOSITORY, folder, run } from "./setup.js";
+import { BAD, LEAKY, NATIVE, PACKAGE, REPOSITORY, folder, home, run } from "./setup.js";
 
 /** @param {string} page @param {string} language */
 function examples(page, language) {
@@ -16,6 +16,7 @@ function examples(page, language) {
 const [vite = "", checking = "", including = "", ...others] = examples("javascript.md", "js");
 
 test("the configuration for Vite fails a build with a wrong shader", async () => {
+  symlinkSync(join(PACKAGE, "node_modules/vite"), join(home, "node_modules/vite"));
   const root = folder({
     "vite.config.js": vite,
     "index.html": `<script type="x-shader/x-fragment">${BAD}</script>`,
