@@ -6,7 +6,7 @@ mod folder;
 
 use folder::{Folder, Run};
 use pretty_assertions::assert_eq;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const SHADER: &str = "void main() {}\n";
 const SCENE: &str = "precision mediump float;
@@ -29,8 +29,7 @@ void main() {
 
 #[test]
 fn every_example_is_run() {
-    let pages = std::fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    for path in pages.filter(|path| path.extension().unwrap() == "md").chain([root().join("README.md")]) {
+    for path in pages() {
         let (page, text) = (path.file_stem().unwrap().to_str().unwrap(), std::fs::read_to_string(&path).unwrap());
         let mut last = None;
         for block in text.replace("\r\n", "\n").split("```").skip(1).step_by(2) {
@@ -56,6 +55,22 @@ fn every_example_is_run() {
 }
 
 #[test]
+fn every_link_leads_to_text() {
+    for page in pages() {
+        let text = std::fs::read_to_string(&page).unwrap();
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let path = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let target = std::fs::read_to_string(&path).unwrap_or_default();
+            let letters = |text: &str| text.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
+            let is_meant = |line: &str| anchor.is_empty() || line.starts_with('#') && letters(line) == letters(anchor);
+            assert!(path.is_dir() || target.lines().any(is_meant), "{link} in {}", page.display());
+        }
+    }
+}
+
+#[test]
 fn the_picture_is_of_the_real_graph() {
     let (picture, shader) = (include_str!("../docs/chroma-key.svg"), include_str!("../shaders/chroma-key.frag"));
     let [graph] = &Folder::with(&[("a.frag", shader)]).run("graph --format json a.frag").objects()[..] else {
@@ -68,6 +83,12 @@ fn the_picture_is_of_the_real_graph() {
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+fn pages() -> impl Iterator<Item = PathBuf> {
+    let docs = std::fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    docs.filter(|path| path.extension().unwrap() == "md")
+        .chain(["README.md", "SECURITY.md"].map(|page| root().join(page)))
 }
 
 /// Gives what the command prints, other than code. Commands that build or install are left to `.ci/run`.
