@@ -41,28 +41,27 @@ pub struct Macros {
     pub table: Arena<Macro>,
     pub tokens: Arena<Token>,
     pub uses: Vec<MacroUse>,
-    /// 0 for a name that is no macro, and otherwise its index in `table` plus 1.
-    by_name: Vec<u32>,
+    by_name: Vec<Option<Id<Macro>>>,
 }
 
 impl Macros {
     pub fn new() -> Self {
         let (table, tokens) = (Arena::with_capacity(22), Arena::with_capacity(64));
-        Self { table, tokens, uses: Vec::new(), by_name: vec![0; 512] }
+        Self { table, tokens, uses: Vec::new(), by_name: vec![None; 512] }
     }
 
     #[inline]
     pub fn find(&self, name: Name) -> Option<Id<Macro>> {
-        Some(Id::new(self.by_name.get(name.index())?.checked_sub(1)? as usize))
+        *self.by_name.get(name.index())?
     }
 
     #[inline(always)]
     fn insert(&mut self, name: Name, parameters: Option<List<Token>>, body: List<Token>, definition: Option<Span>) {
         if self.by_name.len() <= name.index() {
-            self.by_name.resize(name.index() + 256, 0);
+            self.by_name.resize(name.index() + 256, None);
         }
-        self.table.push(Macro { name, parameters, body, definition, disabled: false, open: 0 });
-        self.by_name[name.index()] = self.table.len() as u32;
+        let id = self.table.push(Macro { name, parameters, body, definition, disabled: false, open: 0 });
+        self.by_name[name.index()] = Some(id);
     }
 }
 
@@ -71,7 +70,7 @@ impl Preprocessor<'_> {
         // A prelude can change the version, and with it the extensions.
         for &extension in Extension::ALL {
             if let Some(id) = self.macros.by_name.get_mut(Name::of_extension(extension).index()) {
-                *id = 0;
+                *id = None;
             }
         }
         let fixed = [(LINE, 0), (FILE, 0), (VERSION, self.dialect.version.number()), (GL_ES, 1), (PRECISION_HIGH, 1)];
@@ -179,7 +178,7 @@ impl Preprocessor<'_> {
             None => return,
             Some(Macro { definition: None, .. }) => "it is predefined",
             Some(Macro { open: 1.., .. }) => "it is being expanded",
-            Some(_) => return self.macros.by_name[name.name().index()] = 0,
+            Some(_) => return self.macros.by_name[name.name().index()] = None,
         };
         let message = format!("`{}` cannot be undefined: {problem}", self.names.text(name.name()));
         self.report.error(Rule::MacroDefinition, name.span, message);
