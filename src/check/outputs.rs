@@ -115,6 +115,7 @@ impl Checker<'_> {
                 let message = format!("the shader uses {total} clip and cull distances, but the device has {limit}");
                 self.error(Rule::InvalidOutputs, self.tree[id].span, message);
             }
+            self.tree.remarks.empty_distances.extend((length == 0).then_some(id));
             let ty = self.tree.array_of(Type::FLOAT, length.max(1));
             self.tree[id].ty = ty;
             for expr in self.tree.exprs.ids() {

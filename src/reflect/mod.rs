@@ -172,7 +172,7 @@ impl Variable {
             sampling: layout.sampling,
             invariant: layout.invariant || (tree.all_invariant && variable.storage == Storage::Output),
             static_use: variable.is_used,
-            active: activity.contains(id) || is_distance,
+            active: if is_distance { !tree.remarks.empty_distances.contains(&id) } else { activity.contains(id) },
         }
     }
 }

@@ -1,6 +1,6 @@
-//! What the lints need to know of the text, and the tree itself no longer shows.
+//! What later passes need to know of the text, and the tree itself no longer shows.
 
-use super::{ExprId, Sampler};
+use super::{ExprId, Sampler, VariableId};
 use crate::preprocess::MacroUse;
 use crate::source::Span;
 
@@ -13,4 +13,6 @@ pub struct Remarks {
     pub sampler_precisions: Vec<(Sampler, Span)>,
     /// Operations that were folded although their result is undefined. The tree has a constant in their place.
     pub undefined_folds: Vec<ExprId>,
+    /// Clip and cull distances that are mentioned, but neither sized nor indexed. Their type says one element, not none.
+    pub empty_distances: Vec<VariableId>,
 }
