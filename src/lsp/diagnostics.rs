@@ -105,18 +105,18 @@ fn inactive(shader: &Shader) -> Vec<Range<usize>> {
         let places = build.map.inactive().iter().map(|&span| build.map.locate(span));
         places.filter(|place| place.origin == Origin::Own).map(|place| place.range).collect::<Vec<_>>()
     };
-    let mut common = shader.builds.first().map(stretches).unwrap_or_default();
-    for build in shader.builds.iter().skip(1) {
-        let own: HashSet<_> = stretches(build).into_iter().collect();
-        common.retain(|range| own.contains(range));
-    }
+    let common = shader.builds.iter().map(stretches).reduce(overlaps).unwrap_or_default();
     let text = shader.location.file.text();
-    // A directive inside the region parts it in two.
-    common.dedup_by(|later, earlier| {
-        let is_next = text.get(earlier.end..later.start).is_some_and(|gap| !gap.trim().contains(['\n', '\r']));
-        earlier.end = if is_next { later.end } else { earlier.end };
-        is_next
-    });
     let trim = |range: Range<usize>| Some(range.start..range.start + text.get(range)?.trim_end().len());
     common.into_iter().filter_map(trim).filter(|range| !range.is_empty()).collect()
+}
+
+/// The parts that two lists of ranges, each in order, have in common.
+fn overlaps(some: Vec<Range<usize>>, others: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    let parts = |Range { start, end }: Range<usize>| {
+        let first = others.partition_point(|other| other.end <= start);
+        let touching = others[first..].iter().take_while(move |other| other.start < end);
+        touching.map(move |other| start.max(other.start)..end.min(other.end))
+    };
+    some.into_iter().flat_map(parts).collect()
 }

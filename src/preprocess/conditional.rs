@@ -93,9 +93,23 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// Moves past the directive that turns the text on again.
+    pub(super) fn skip_inactive(&mut self) {
+        let start = self.lexer.span().end;
+        let end = loop {
+            let Some(hash) = self.skip_to_directive() else { break self.input.text.len() };
+            self.obey_while_skipping(hash);
+            if !self.is_skipping() {
+                break hash;
+            }
+        };
+        if self.includer.as_ref().is_some_and(|includer| includer.is_in_own_text()) {
+            self.source.map.inactive.push(self.input.span(start..end));
+        }
+    }
+
     /// In skipped text, only the nesting of conditionals matters.
-    pub(super) fn obey_while_skipping(&mut self) {
-        let hash = self.lexer.span().end - 1;
+    fn obey_while_skipping(&mut self, hash: usize) {
         self.scan(Until::NextToken);
         let (word, span) = (self.lexer.slice(), self.input.span(hash..self.lexer.span().end));
         let buried = self.conditionals.last().is_some_and(|conditional| conditional.state == State::Buried);
@@ -110,10 +124,10 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Moves just past the next `#` that starts a line, and says whether there was one.
+    /// Moves just past the next `#` that starts a line, and gives its offset.
     ///
     /// Such text is two fifths of some engines' shaders, so it is searched and not lexed.
-    pub(super) fn skip_to_directive(&mut self) -> bool {
+    fn skip_to_directive(&mut self) -> Option<usize> {
         let (text, start) = (self.input.text.as_bytes(), self.lexer.span().end);
         // Whether only blanks and comments lie between the last line break and `at`.
         let (mut at, mut blank_so_far) = (start, std::mem::take(&mut self.at_line_start));
@@ -124,15 +138,15 @@ impl Preprocessor<'_> {
             }
             self.check_skipped_length(at..next);
             at = match &text[next..] {
-                _ if self.halted => return false,
+                _ if self.halted => return None,
                 [] => break None,
-                [b'#', ..] if blank_so_far => break Some(next + 1),
+                [b'#', ..] if blank_so_far => break Some(next),
                 [b'/', b'/', rest @ ..] => next + 2 + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
                 [b'/', b'*', rest @ ..] => match block_comment_length(rest) {
                     Some(length) => next + 2 + length,
                     None => {
                         self.unterminated_comment(self.input.span(next..next).start);
-                        return false;
+                        return None;
                     }
                 },
                 _ => {
@@ -141,11 +155,8 @@ impl Preprocessor<'_> {
                 }
             };
         };
-        if self.includer.as_ref().is_some_and(|includer| includer.is_in_own_text()) {
-            self.source.map.inactive.push(self.input.span(start..found.map_or(text.len(), |after| after - 1)));
-        }
-        self.lexer.bump(found.unwrap_or(text.len()) - start);
-        found.is_some()
+        self.lexer.bump(found.map_or(text.len(), |hash| hash + 1) - start);
+        found
     }
 
     /// The limit on a token's length holds in skipped text too. A token past it covers one of the sampled bytes.

@@ -37,8 +37,8 @@ impl Preprocessor<'_> {
     pub(super) fn directive(&mut self, hash: Token) {
         self.obey(hash.span);
         self.at_line_start = true;
-        while self.is_skipping() && self.skip_to_directive() {
-            self.obey_while_skipping();
+        if self.is_skipping() {
+            self.skip_inactive();
         }
     }
 

@@ -74,7 +74,7 @@ impl SourceMap {
         &self.pieces
     }
 
-    /// The stretches that `#if` turned off in the shader's own text.
+    /// The stretches that `#if` turned off in the shader's own text, in order. Each takes in the directives inside it.
     pub fn inactive(&self) -> &[Span] {
         &self.inactive
     }

@@ -76,6 +76,14 @@ fn a_timing_finding_has_its_path() {
 }
 
 #[test]
+fn variants_that_turn_off_different_stretches_dim_what_they_share() {
+    let shader = "#if defined(A)\nfloat a;\n#elif 0\nnever\n#else\n#if 0\nnor this\n#endif\n#endif\nvoid main() {}";
+    let config = "[matrix]\nA = [false, true]\n[rules]\nall = \"allow\"";
+    let mut editor = Editor::with(&[("a.vert", shader), ("essl.toml", config)]);
+    assert_eq!(editor.marks("a.vert"), ["inactive-code never", "inactive-code nor this"]);
+}
+
+#[test]
 fn code_that_no_variant_compiles_is_dimmed() {
     let shader = "#ifdef FOG\nfloat fog;\n#endif\n#if 0\none\n#ifdef X\ntwo\n#endif\nthree\n#else\n\
         void main() { gl_Position = vec4(0); }\n#endif\n";
