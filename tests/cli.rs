@@ -63,6 +63,11 @@ fn an_out_dir_does_not_replace_an_included_file() {
     folder.run("translate --target glsl330 --out-dir lib src").assert_failed("would replace the source");
     folder.write("src/a.vert", format!("#ifdef X\n#include \"../lib/a.vert\"\n#endif\n{CLEAN}"));
     folder.run("translate --target glsl330 --out-dir lib src").assert_failed("would replace the source");
+    folder.write("lib/b.glsl", "#pragma glslify: import('./a.vert')\n");
+    for unread in ["#include <a.vert>", "#include 'b'"] {
+        folder.write("src/a.vert", format!("#ifdef X\n{unread}\n#endif\n{CLEAN}"));
+        folder.run("translate -I lib --out-dir lib src").assert_failed("would replace the source");
+    }
     assert_eq!(std::fs::read_to_string(folder.0.path().join("lib/a.vert")).unwrap(), CLEAN);
 }
 

@@ -5,7 +5,7 @@ use super::input::Shader;
 use super::{Environment, Failure, Session, Status};
 use crate::TranslateOptions;
 use crate::diagnostic::count;
-use crate::project::{Build, FileSystem, is_host};
+use crate::project::{FileSystem, is_host};
 use std::collections::{HashMap, HashSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -47,7 +47,7 @@ pub fn run(arguments: &Translate, environment: &Environment, out: &mut impl Writ
             }
             let shader = Shader::read(path, &session).map_err(Refusal::File)?;
             if arguments.out_dir.is_some() {
-                sources.extend(sources_of(&shader.build));
+                sources.extend(session.project.possible_sources(&shader.build));
             }
             if is_from_search(path) && shader.build.is_library && !shader.build.has_main_turned_off() {
                 return Err(Refusal::Skipped);
@@ -90,21 +90,6 @@ pub fn run(arguments: &Translate, environment: &Environment, out: &mut impl Writ
         Some(name) => Err(no_such_uniform(name).into()),
         None => Ok(status),
     }
-}
-
-/// The files of a shader, and those beside them that an `#include` names in text which was turned off or not reached.
-fn sources_of(build: &Build) -> Vec<PathBuf> {
-    let (mut files, mut paths) = (HashSet::new(), Vec::new());
-    for file in build.map.pieces().iter().map(|piece| piece.source.file()) {
-        let Some(path) = file.path.as_ref().filter(|&path| files.insert(path)) else { continue };
-        let named = file
-            .text()
-            .split("include")
-            .skip(1)
-            .filter_map(|rest| rest.trim_start().strip_prefix('"')?.split('"').next());
-        paths.extend(named.map(|name| path.with_file_name(name)).chain([path.clone()]));
-    }
-    paths
 }
 
 fn write_files(session: &Session, files: &[(PathBuf, &str)]) -> std::io::Result<Status> {

@@ -61,6 +61,30 @@ pub struct Include<'a> {
     pub from: &'a File,
 }
 
+impl<'a> Include<'a> {
+    /// All that looks like a request in a file, even in a comment or in text that `#if` turns off.
+    #[cfg(feature = "cli")]
+    pub(crate) fn mentioned_in(from: &'a File) -> impl Iterator<Item = Self> {
+        let included = |line: &'a str| leading_path(line.split_once("include")?.1.trim_start());
+        let required = |line: &'a str| {
+            let (_, arguments) = line.split_once("glslify")?.1.split_once('(')?;
+            Some((arguments.split([',', ')']).next()?.trim().trim_matches(['"', '\'']), IncludeStyle::Module, ""))
+        };
+        let requests = from.text().split(['\n', '\r']).filter_map(move |line| included(line).or(required(line)));
+        requests.map(move |(path, style, _)| Self { path, style, from })
+    }
+}
+
+/// The path in quotes or angle brackets that starts a text, and the text after it.
+fn leading_path(text: &str) -> Option<(&str, IncludeStyle, &str)> {
+    let (close, style) = match text.chars().next()? {
+        '<' => ('>', IncludeStyle::Angled),
+        quote @ ('"' | '\'') => (quote, IncludeStyle::Quoted),
+        _ => return None,
+    };
+    text[1..].split_once(close).map(|(path, rest)| (path, style, rest))
+}
+
 /// The ways to ask for a file, each with its own places to look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum IncludeStyle {
@@ -151,9 +175,7 @@ impl<'a> Preprocessor<'a> {
         let span = line.first().zip(line.last()).map_or(directive, |(first, last)| first.span.to(last.span));
         // Some engines end the line with a semicolon.
         let text = self.source[span.range()].trim_end_matches(';').trim_end().to_owned();
-        let between = |open, close| text.strip_prefix(open)?.strip_suffix(close);
-        let quoted = between('"', '"').or(between('\'', '\'')).map(|path| (path, IncludeStyle::Quoted));
-        let Some((path, style)) = quoted.or(between('<', '>').map(|path| (path, IncludeStyle::Angled))) else {
+        let Some((path, style, "")) = leading_path(&text) else {
             self.report.error(Rule::InvalidInclude, span, "expected `#include \"file\"` or `#include <file>`");
             return self.halt_at_include();
         };

@@ -45,6 +45,20 @@ impl<'a> Resolver<'a> {
         Ok(if is_spent { Excerpt::at(0).finish(source.file()) } else { source })
     }
 
+    /// The files of some texts, and of all that they mention, however indirectly.
+    #[cfg(feature = "cli")]
+    pub fn reachable(&mut self, mut waiting: Vec<Source>) -> Vec<PathBuf> {
+        let (mut seen, mut paths) = (HashSet::new(), Vec::new());
+        while let Some(source) = waiting.pop() {
+            let from = source.file();
+            if seen.insert(from.identity().to_owned()) {
+                paths.extend(from.path.clone());
+                waiting.extend(Include::mentioned_in(from).filter_map(|include| self.find(include).ok()));
+            }
+        }
+        paths
+    }
+
     fn search(&self, path: &str, style: IncludeStyle, folder: &Path) -> Result<Source, String> {
         let portable = path.replace('\\', "/");
         let is_relative = portable.starts_with("./") || portable.starts_with("../");
