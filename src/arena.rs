@@ -7,9 +7,10 @@ use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
 const LONG_LIST: usize = 4096;
+const TOP_BIT: u32 = 1 << 31;
 
 /// The handle of one `T` in an [`Arena`]. Handles are ordered by age.
-// It holds the index plus one, so that an `Option` of it takes no more room.
+// It holds the index with the top bit set, so that an `Option` of it takes no more room.
 pub struct Id<T>(NonZeroU32, PhantomData<fn() -> T>);
 
 /// The handle of a run of `T` in an [`Arena`].
@@ -102,12 +103,12 @@ impl<T> Arena<T> {
 
 impl<T> Id<T> {
     pub(crate) const fn new(index: usize) -> Self {
-        Self(NonZeroU32::new(index as u32 + 1).expect("limits keep arenas small"), PhantomData)
+        Self(NonZeroU32::new(index as u32 | TOP_BIT).expect("a bit is set"), PhantomData)
     }
 
     /// The position in the arena, for side tables.
     pub const fn index(self) -> usize {
-        self.0.get() as usize - 1
+        (self.0.get() ^ TOP_BIT) as usize
     }
 }
 

@@ -50,16 +50,9 @@ impl Qualifiers {
 }
 
 impl Checker<'_> {
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn qualifiers(&mut self, list: List<Qualifier>, of_parameter: bool) -> Qualifiers {
         let mut all = Qualifiers::default();
-        if !list.is_empty() {
-            self.sort_qualifiers(list, of_parameter, &mut all);
-        }
-        all
-    }
-
-    fn sort_qualifiers(&mut self, list: List<Qualifier>, of_parameter: bool, all: &mut Qualifiers) {
         let mut previous: Option<(u8, Token)> = None;
         for qualifier in &self.syntax.qualifiers[list] {
             let token = self.token(qualifier.token);
@@ -97,6 +90,7 @@ impl Checker<'_> {
             }
             previous = Some((rank, token));
         }
+        all
     }
 
     #[cold]

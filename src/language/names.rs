@@ -121,8 +121,11 @@ impl Names {
     /// Tests the first sixteen bytes at once, and is true of a name that may have more.
     #[inline]
     pub(crate) fn may_have_underscore(&self, name: Name) -> bool {
-        let head = self.heads[name.index()].to_le_bytes();
-        head.iter().fold(head[15] != 0, |found, &byte| found | (byte == b'_'))
+        const ONES: Head = Head::MAX / 255;
+        let head = self.heads[name.index()];
+        let differences = head ^ (ONES * b'_' as Head);
+        // In ASCII, only a byte without any difference borrows.
+        differences.wrapping_sub(ONES) & (ONES << 7) | head >> 120 != 0
     }
 
     pub(crate) fn len(&self) -> usize {
