@@ -82,9 +82,15 @@ pub(crate) fn check_tokens<'a>(
     mut report: Report,
     mut phase_done: impl FnMut(),
 ) -> Checked {
-    let syntax = tokens.and_then(|tokens| syntax::parse(tokens, &names, dialect.version, &options.limits, &mut report));
-    phase_done();
     let mut recorder = trace.map(Recorder::new);
+    let syntax = tokens.and_then(|mut tokens| {
+        let syntax = syntax::parse(&mut tokens, &names, dialect.version, &options.limits, &mut report);
+        if let Some(recorder) = &mut recorder {
+            recorder.tokens = tokens;
+        }
+        syntax
+    });
+    phase_done();
     let (mut tree, names) = match syntax {
         Some(syntax) => {
             (Some(Box::new(check::check(&syntax, names, &dialect, options, &mut report, recorder.as_mut()))), None)
@@ -116,8 +122,9 @@ pub(crate) fn check_tokens<'a>(
 #[cold]
 fn index_remains(mut recorder: Recorder, names: Names, dialect: &Dialect, options: &Options) -> Index {
     let mut unheard = Report::new(options.limits.diagnostics as usize);
-    let parse = |tokens| syntax::parse(tokens, &names, dialect.version, &options.limits, &mut unheard);
-    let syntax = recorder.unfinished_tokens().and_then(parse).unwrap_or_default();
+    recorder.tokens = recorder.unfinished_tokens().unwrap_or_default();
+    let syntax = syntax::parse(&mut recorder.tokens, &names, dialect.version, &options.limits, &mut unheard);
+    let syntax = syntax.unwrap_or_default();
     let tree = check::check(&syntax, names, dialect, options, &mut unheard, Some(&mut recorder));
     recorder.finish(tree, true)
 }

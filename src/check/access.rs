@@ -7,6 +7,7 @@ use crate::diagnostic::suggest::did_you_mean;
 use crate::options::{Spec, Stage};
 use crate::preprocess::Token;
 use crate::source::Span;
+use crate::syntax::Call;
 use crate::tree::{
     BuiltinVariable, Direction, Expr, ExprId, ExprKind, Scalar, Shape, Storage, StructId, Swizzle, Type, Variable,
 };
@@ -111,8 +112,8 @@ impl Checker<'_> {
         self.tree.exprs.push(expr)
     }
 
-    pub(super) fn method(&mut self, name: Token, arguments: usize, close: Span) -> ExprId {
-        self.operands.truncate(self.operands.len() - arguments);
+    pub(super) fn method(&mut self, Call { callee: name, arguments, close, .. }: Call) -> ExprId {
+        self.operands.truncate(self.operands.len() - arguments as usize);
         let base = self.pop();
         let ty = self.tree[base].ty;
         if ty == Type::Error || !self.require_es300(name.span, "a method call") {

@@ -18,7 +18,7 @@ pub const PER_VERTEX: &str = "gl_PerVertex";
 impl Checker<'_> {
     pub(super) fn uniform_block(&mut self, id: TypeId, instance: List<Declarator>) {
         let specifier = self.syntax.types[id];
-        let (name, qualifiers) = (self.token(specifier.token), self.qualifiers(specifier.qualifiers, false));
+        let (name, qualifiers) = (specifier.token, self.qualifiers(specifier.qualifiers, false));
         self.require_es300(name.span, "a uniform block");
         if self.variable_storage(&qualifiers) != Storage::Uniform && self.scopes.is_global() {
             self.error(Rule::InvalidQualifier, name.span, "WebGL has only `uniform` blocks")
@@ -29,8 +29,9 @@ impl Checker<'_> {
         self.restrict_layout(&qualifiers, "a block", &["std140", "…_major", "num_views"]);
 
         let row_major = qualifiers.layout_ids().row_major.unwrap_or(self.row_major);
-        let fields =
-            self.fields(specifier.definition.map_or(List::EMPTY, |(_, members)| members), |checker, member| {
+        let fields = self.fields(
+            specifier.definition.map_or(List::EMPTY, |id| self.syntax.definitions[id].members),
+            |checker, member| {
                 checker.forbid_qualifier(checker.foreign_to_block(member), "a member of a block");
                 checker.restrict_layout(
                     member,
@@ -38,7 +39,8 @@ impl Checker<'_> {
                     &["…_major", "location", "depth_…", "num_views"],
                 );
                 member.layout_ids().row_major.unwrap_or(row_major)
-            });
+            },
+        );
         if let Some(field) = fields.iter().find(|field| self.tree.has_sampler(field.ty)) {
             self.error(Rule::InvalidType, field.span, "a block cannot hold a sampler");
         }
@@ -67,7 +69,7 @@ impl Checker<'_> {
     }
 
     fn block_instance(&mut self, members: StructId, instance: Declarator) -> VariableId {
-        let (name, element) = (self.token(instance.name), Type::Struct(members));
+        let (name, element) = (instance.name, Type::Struct(members));
         let size =
             self.declarator_size(Specified { element, size: None, precision: None, span: name.span }, instance.size);
         let ty = self.sized_type(element, size, name.span);

@@ -8,14 +8,15 @@ use crate::index;
 use crate::language::{Overload, signature_key};
 use crate::preprocess::{Kind, Token};
 use crate::source::Span;
-use crate::syntax::Brackets;
+use crate::syntax::{Brackets, Call};
 use crate::tree::{Builtin, Class, Expr, ExprId, ExprKind, FunctionId, List, Storage, Type};
 
 /// More would bury the one that matters.
 const MAX_CANDIDATES: usize = 6;
 
 impl Checker<'_> {
-    pub(super) fn call(&mut self, callee: Token, count: usize, brackets: Brackets, close: Span) -> ExprId {
+    pub(super) fn call(&mut self, Call { callee, brackets, arguments, close }: Call) -> ExprId {
+        let count = arguments as usize;
         let first = self.operands.len() - count;
         let arguments = self.tree.arguments.take_from(&mut self.operands, first);
         let size = (brackets == Brackets::Sized).then(|| self.pop());

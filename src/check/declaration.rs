@@ -8,7 +8,7 @@ use crate::diagnostic::Rule;
 use crate::options::Stage;
 use crate::preprocess::{Kind, Token};
 use crate::source::Span;
-use crate::syntax::{Declarator, TokenId, TypeId};
+use crate::syntax::{Declarator, TypeId};
 use crate::tree::{
     BuiltinVariable, Class, ExprId, ExprKind, Interpolation, List, Sampling, ScalarType, StmtKind, Storage, Type,
     Variable,
@@ -17,7 +17,7 @@ use crate::tree::{
 impl Checker<'_> {
     pub(super) fn declaration(&mut self, id: TypeId, declarators: List<Declarator>) {
         let specifier = &self.syntax.types[id];
-        let (token, qualifiers) = (self.token(specifier.token), self.qualifiers(specifier.qualifiers, false));
+        let (token, qualifiers) = (specifier.token, self.qualifiers(specifier.qualifiers, false));
         let names_type = token.kind != Kind::Name || matches!(self.scopes.find(token.name()), Symbol::Struct(_));
         if declarators.is_empty() && !names_type && specifier.size.is_none() {
             return self.make_invariant(token, &qualifiers);
@@ -46,16 +46,12 @@ impl Checker<'_> {
 
     /// The grammar lets any declaration leave out its first name, as `float;` and `float, a;` do.
     pub(super) fn lacks_first_name(&self, declarators: List<Declarator>) -> bool {
-        self.syntax.declarators[declarators].first().is_none_or(|first| self.follows_comma(first))
-    }
-
-    fn follows_comma(&self, declarator: &Declarator) -> bool {
-        self.token(TokenId::new(declarator.name.index() - 1)).kind == Kind::Comma
+        self.syntax.declarators[declarators].first().is_none_or(|first| first.follows_comma)
     }
 
     #[inline]
     fn declarator(&mut self, declarator: Declarator, specified: Specified, storage: Storage, qualifiers: &Qualifiers) {
-        let (name, size) = (self.token(declarator.name), self.declarator_size(specified, declarator.size));
+        let (name, size) = (declarator.name, self.declarator_size(specified, declarator.size));
         let initializer = declarator.initializer.map(|value| self.full_expression(value, 2));
         let ty = match (size, initializer.map(|value| self.tree[value].ty)) {
             (Some(Size::Open), Some(Type::Error)) => Type::Error,
@@ -84,7 +80,7 @@ impl Checker<'_> {
         }
         if let Some(builtin) = name.name().builtin_variable() {
             self.forbid_qualifier(qualifiers.of_varying(), "a built-in");
-            if builtin == BuiltinVariable::FragDepth && self.follows_comma(&declarator) {
+            if builtin == BuiltinVariable::FragDepth && declarator.follows_comma {
                 self.error(Rule::Redefinition, name.span, "`gl_FragDepth` must come first in its declaration");
             }
             return self.redeclare_builtin(builtin, variable);
@@ -217,7 +213,7 @@ impl Checker<'_> {
 
     fn check_variable_layout(&mut self, storage: Storage, qualifiers: &Qualifiers, declarators: List<Declarator>) {
         let Some((ids, span)) = qualifiers.layout else { return };
-        let first = self.syntax.declarators[declarators].first().map(|declarator| self.token(declarator.name).name());
+        let first = self.syntax.declarators[declarators].first().map(|declarator| declarator.name.name());
         let (owner, allowed): (_, &[_]) = match storage {
             _ if first.and_then(|name| name.builtin_variable()) == Some(BuiltinVariable::FragDepth) => {
                 ("the depth", &["depth_…"])

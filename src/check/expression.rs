@@ -14,31 +14,27 @@ impl Checker<'_> {
     pub(super) fn expression(&mut self, nodes: Expression) -> ExprId {
         for &node in &self.syntax.nodes[nodes] {
             let result = match node {
-                Node::Name(name) => self.variable(self.token(name)),
-                Node::Literal(literal) => self.literal(self.token(literal)),
-                Node::Group(open, close) => {
+                Node::Name(name) => self.variable(name),
+                Node::Literal(literal) => self.literal(literal),
+                Node::Group(span) => {
                     let inner = self.pop();
-                    self.tree[inner].span = self.span(open).to(self.span(close));
+                    self.tree[inner].span = span;
                     inner
                 }
-                Node::Prefix(operator) => self.unary(self.token(operator), false),
-                Node::Postfix(operator) => self.unary(self.token(operator), true),
-                Node::Operator(operator) => self.operator(self.token(operator)),
-                Node::Field(name) => self.field(self.token(name)),
-                Node::Method { name, arguments, close } => {
-                    self.method(self.token(name), arguments as usize, self.span(close))
-                }
+                Node::Prefix(operator) => self.unary(operator, false),
+                Node::Postfix(operator) => self.unary(operator, true),
+                Node::Operator(operator) => self.operator(operator),
+                Node::Field(name) => self.field(name),
                 Node::Index(close) => {
                     let (index, base) = (self.pop(), self.pop());
-                    self.index(base, index, self.span(close))
+                    self.index(base, index, close)
                 }
-                Node::IndexedName(name, close) => {
-                    let (index, base) = (self.pop(), self.variable(self.token(name)));
-                    self.index(base, index, self.span(close))
+                Node::IndexedName(_, close) => {
+                    let (base, index) = (self.pop(), self.pop());
+                    self.index(base, index, close)
                 }
-                Node::Call { callee, arguments, close, brackets } => {
-                    self.call(self.token(callee), arguments as usize, brackets, self.span(close))
-                }
+                Node::Call(call) => self.call(self.syntax.calls[call]),
+                Node::Method(call) => self.method(self.syntax.calls[call]),
             };
             self.operands.push(result);
         }

@@ -52,7 +52,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn function(&mut self, prototype: Prototype, body: Option<StatementId>) {
-        let name = self.token(prototype.name);
+        let name = prototype.name;
         if !self.scopes.is_global() {
             self.error(Rule::InvalidFunction, name.span, "a function cannot be declared inside another");
             return;
@@ -78,7 +78,7 @@ impl Checker<'_> {
     }
 
     fn signature(&mut self, prototype: Prototype, has_body: bool) -> (Function, Option<Size>) {
-        let name = self.token(prototype.name);
+        let name = prototype.name;
         let qualifiers = self.qualifiers(self.syntax.types[prototype.result].qualifiers, false);
         self.forbid_qualifier(qualifiers.beyond_precision(), "a function's result");
         let specified = self.specified_type(prototype.result, &qualifiers);
@@ -113,14 +113,15 @@ impl Checker<'_> {
 
     /// `None` for the `void` in `f(void)`.
     fn parameter(&mut self, parameter: Parameter, is_only: bool) -> Option<Variable> {
-        let (specifier, name) = (&self.syntax.types[parameter.ty], parameter.name.map(|name| self.token(name)));
+        let declarator = parameter.declarator.map(|id| &self.syntax.declarators[id]);
+        let (specifier, name) = (&self.syntax.types[parameter.ty], declarator.map(|declarator| declarator.name));
         let mut qualifiers = self.qualifiers(specifier.qualifiers, true);
         let mut direction = self.parameter_direction(&qualifiers);
-        let stands_for_none = is_only && name.is_none() && self.token(specifier.token).ty() == Type::Void;
+        let stands_for_none = is_only && name.is_none() && specifier.token.ty() == Type::Void;
         qualifiers.precision = qualifiers.precision.filter(|_| !stands_for_none);
         let specified = self.specified_type(parameter.ty, &qualifiers);
-        let (span, size) =
-            (name.map_or(specified.span, |name| name.span), self.declarator_size(specified, parameter.size));
+        let span = name.map_or(specified.span, |name| name.span);
+        let size = self.declarator_size(specified, declarator.and_then(|declarator| declarator.size));
         let ty = self.sized_type(specified.element, size, span);
         if stands_for_none {
             return None;

@@ -43,15 +43,15 @@ impl Checker<'_> {
         for id in &self.syntax.layout_ids[list] {
             if let Err(message) = self.layout_id(*id, &mut ids) {
                 let known = ["location", "std140", "row_major", "column_major"];
-                let help = did_you_mean(self.text(self.token(id.name).name()), known);
-                self.error(Rule::InvalidLayout, self.span(id.name), message).help_if(help);
+                let help = did_you_mean(self.text(id.name.name()), known);
+                self.error(Rule::InvalidLayout, id.name.span, message).help_if(help);
             }
         }
         ids
     }
 
     fn layout_id(&mut self, id: LayoutId, ids: &mut LayoutIds) -> Result<(), String> {
-        let (token, value) = (self.token(id.name), id.value.map(|value| self.token(value)));
+        let (token, value) = (id.name, id.value);
         let name = self.text(token.name()).to_owned();
         if value.is_some_and(|value| {
             !matches!(value.kind, Kind::Literal(Literal::Int | Literal::Uint)) || value.value > i32::MAX as u32
@@ -125,7 +125,7 @@ impl Checker<'_> {
             }
             _ => {
                 let last = self.syntax.qualifiers[list][list.len() - 1].token;
-                self.error(Rule::Syntax, self.span(last), "expected a type and a name after this");
+                self.error(Rule::Syntax, last.span, "expected a type and a name after this");
             }
         }
     }

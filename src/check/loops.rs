@@ -11,7 +11,7 @@ use crate::tree::{ExprId, ExprKind, List, Loop, LoopKind, Stmt, StmtKind, Type, 
 
 impl Checker<'_> {
     pub(super) fn loop_statement(&mut self, syntax: &LoopHead, body: StatementId) -> StmtKind {
-        let keyword = self.token(syntax.keyword);
+        let keyword = syntax.keyword;
         let (outer_breaks, returns, indices) =
             (std::mem::take(&mut self.body.breaks), self.body.returns, self.body.loop_indices.len());
         self.body.loops += 1;
@@ -33,7 +33,7 @@ impl Checker<'_> {
 
     #[inline(never)]
     fn loop_head(&mut self, syntax: &LoopHead) -> Loop {
-        let (keyword, start) = (self.token(syntax.keyword), self.statements.len());
+        let (keyword, start) = (syntax.keyword, self.statements.len());
         self.body.ancestors += 1;
         syntax.initializer.inspect(|&initializer| self.statement(initializer));
         let condition = syntax.condition.map(|condition| self.loop_condition(condition));

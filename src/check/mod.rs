@@ -28,9 +28,9 @@ use crate::diagnostic::{Diagnostic, Report, Rule};
 use crate::index::Recorder;
 use crate::language::{Name, Names};
 use crate::options::{Extension, Options, Version};
-use crate::preprocess::{Dialect, Token};
+use crate::preprocess::Dialect;
 use crate::source::Span;
-use crate::syntax::{Syntax, TokenId};
+use crate::syntax::Syntax;
 use crate::tree::{ExprId, Scalar, Stmt, Tree, Type};
 use foldhash::HashMap;
 
@@ -46,7 +46,7 @@ pub fn check(
     if dialect.is_library {
         scopes.assume_precisions();
     }
-    let mut tree = Tree::new(options, dialect.spec, dialect.version, names, syntax.tokens.len());
+    let mut tree = Tree::new(options, dialect.spec, dialect.version, names, syntax.token_count);
     (tree.extensions, tree.all_invariant) = (dialect.ever_enabled(), dialect.all_invariant);
     tree.remarks.late_extensions.clone_from(&dialect.late_extensions);
     tree.is_library = dialect.is_library;
@@ -106,16 +106,6 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    #[inline]
-    fn token(&self, id: TokenId) -> Token {
-        self.syntax.tokens[id]
-    }
-
-    #[inline]
-    fn span(&self, id: TokenId) -> Span {
-        self.syntax.tokens[id].span
-    }
-
     fn text(&self, name: Name) -> &str {
         self.tree.names.text(name)
     }

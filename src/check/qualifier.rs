@@ -55,7 +55,7 @@ impl Checker<'_> {
         let mut all = Qualifiers::default();
         let mut previous: Option<(u8, Token)> = None;
         for qualifier in &self.syntax.qualifiers[list] {
-            let token = self.token(qualifier.token);
+            let token = qualifier.token;
             let span = token.span;
             let (rank, taken) = match token.kind {
                 Kind::Qualifier(Word::Precision(precision)) => (4, all.precision.replace((precision, span)).is_some()),

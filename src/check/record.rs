@@ -5,7 +5,7 @@ use super::scope;
 use crate::index::{Role, Symbol};
 use crate::preprocess::{Kind, Token};
 use crate::source::Span;
-use crate::syntax::{Statement, StatementId, TokenId};
+use crate::syntax::{Statement, StatementId};
 use crate::tree::{Function, FunctionId, Name, StructId, Type};
 
 impl Checker<'_> {
@@ -82,13 +82,12 @@ impl Checker<'_> {
     #[cold]
     fn record_scope_end(&mut self, mut last: StatementId) {
         let (Some(recorder), syntax) = (&mut self.recorder, self.syntax) else { return };
-        let tokens = &syntax.tokens[syntax.tokens.since(TokenId::new(0))];
-        recorder.close(self.scopes.depth(), |reach| {
+        recorder.close(self.scopes.depth(), |tokens, reach| {
             loop {
                 last = match syntax.statements[last] {
                     Statement::If(_, _, then, otherwise) => otherwise.unwrap_or(then),
                     Statement::Loop(_, body) | Statement::Switch(_, _, body) => body,
-                    Statement::Block(open, _) => return block_end(&tokens[open.index()..]),
+                    Statement::Block(_, _, close) => return block_end(tokens, close as usize),
                     _ => return statement_end(&tokens[tokens.partition_point(|token| token.span.start < reach)..]),
                 }
             }
@@ -96,15 +95,9 @@ impl Checker<'_> {
     }
 }
 
-/// The address of the brace that closes the first token.
-fn block_end(tokens: &[Token]) -> u32 {
-    let mut depth = 0;
-    let close = tokens.iter().position(|token| {
-        depth += token.kind.nesting();
-        depth == 0
-    });
-    // A brace that the parser put in has the span of the token before it, and the block runs on to the next.
-    let written = close.and_then(|close| tokens[close..].iter().find(|token| token.span != tokens[close - 1].span));
+/// A brace that the parser put in has the span of the token before it, and the block runs on to the next.
+fn block_end(tokens: &[Token], close: usize) -> u32 {
+    let written = tokens[close..].iter().find(|token| token.span != tokens[close - 1].span);
     written.map_or(u32::MAX, |token| token.span.start)
 }
 

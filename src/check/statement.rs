@@ -63,7 +63,7 @@ impl Checker<'_> {
         let start = self.statements.len();
         self.body.ancestors += levels;
         match self.syntax.statements[id] {
-            Statement::Block(_, items) => {
+            Statement::Block(_, items, _) => {
                 self.syntax.statement_lists[items].iter().for_each(|&item| self.statement(item))
             }
             _ => self.statement(id),
@@ -91,25 +91,25 @@ impl Checker<'_> {
         match self.syntax.statements[id] {
             _ if self.report.is_full() => {}
             Statement::Block(first, ..) | Statement::If(first, ..) | Statement::Switch(first, ..) => {
-                self.compound(id, self.span(first))
+                self.compound(id, first)
             }
-            Statement::Loop(head, _) => self.compound(id, self.span(self.syntax.loops[head].keyword)),
+            Statement::Loop(head, _) => self.compound(id, self.syntax.loops[head].keyword.span),
             Statement::Declaration(ty, declarators) => self.declaration(ty, declarators),
             Statement::Function(prototype, body) => self.function(self.syntax.prototypes[prototype], body),
-            Statement::Precision(qualifier, ty) => self.default_precision(self.token(qualifier), ty),
+            Statement::Precision(qualifier, ty) => self.default_precision(qualifier, ty),
             Statement::UniformBlock(ty, instance) => self.uniform_block(ty, instance),
             Statement::Defaults(qualifiers) => self.default_layout(qualifiers),
             Statement::Expression(expression) => self.expression_statement(expression),
-            Statement::Ambiguous(name, declaration, expression) => match self.scopes.find(self.token(name).name()) {
+            Statement::Ambiguous(name, declaration, expression) => match self.scopes.find(name) {
                 Symbol::Struct(_) => self.statement(declaration),
                 _ => self.expression_statement(expression),
             },
-            Statement::Empty(token) => self.check_depth(0, self.span(token)),
+            Statement::Empty(span) => self.check_depth(0, span),
             Statement::Case(keyword, _) => {
-                self.error(Rule::InvalidSwitch, self.span(keyword), "a label must be directly inside a `switch`");
+                self.error(Rule::InvalidSwitch, keyword, "a label must be directly inside a `switch`");
             }
-            Statement::Return(keyword, value) => self.return_statement(self.span(keyword), value),
-            Statement::Jump(keyword) => self.jump(self.token(keyword)),
+            Statement::Return(keyword, value) => self.return_statement(keyword, value),
+            Statement::Jump(keyword) => self.jump(keyword),
             // It may have been the way out.
             Statement::Skipped => (self.body.returns, self.body.returns_value) = (self.body.returns + 1, true),
         }

@@ -12,7 +12,7 @@ impl Checker<'_> {
         let selector = self.full_expression(selector, 1);
         let is_integer = self.tree[selector].ty.is_integer() || self.expect_type(selector, Type::INT);
         let ty = if is_integer { self.tree[selector].ty } else { Type::Error };
-        let Statement::Block(_, items) = self.syntax.statements[body] else { return StmtKind::Expr(selector) };
+        let Statement::Block(_, items, _) = self.syntax.statements[body] else { return StmtKind::Expr(selector) };
         let syntax = self.syntax;
         let is_label = |&id: &StatementId| matches!(syntax.statements[id], Statement::Case(..));
         let mut groups = syntax.statement_lists[items].chunk_by(|_, next| !is_label(next)).peekable();
@@ -44,8 +44,7 @@ impl Checker<'_> {
     /// `None` for a statement that is no label.
     #[inline(never)]
     fn case_label(&mut self, id: StatementId, ty: Type, seen: &mut HashMap<Option<u32>, Span>) -> Option<Case> {
-        let Statement::Case(keyword, value) = self.syntax.statements[id] else { return None };
-        let span = self.span(keyword);
+        let Statement::Case(span, value) = self.syntax.statements[id] else { return None };
         let value = value.map(|value| self.full_expression(value, 1));
         let label = value
             .and_then(|value| self.expect_type(value, ty).then(|| self.constant_integer(value, "a case's label"))?);

@@ -9,7 +9,7 @@ use crate::language::keyword::Qualifier as Word;
 use crate::options::Stage;
 use crate::preprocess::{Kind, Token};
 use crate::source::Span;
-use crate::syntax::{Declarator, Node, SizeId, Statement, StatementId, TokenId, TypeId};
+use crate::syntax::{Declarator, Definition, Node, SizeId, Statement, StatementId, TypeId};
 use crate::tree::{BuiltinVariable, ExprId, Field, List, Name, Precision, ScalarType, Struct, StructId, Type};
 
 /// A type as a declaration gives it, before the names.
@@ -35,9 +35,9 @@ impl Checker<'_> {
     #[inline(always)]
     pub(super) fn specified_type(&mut self, id: TypeId, qualifiers: &Qualifiers) -> Specified {
         let specifier = &self.syntax.types[id];
-        let token = self.token(specifier.token);
+        let token = specifier.token;
         let element = match specifier.definition {
-            Some((name, members)) => self.define_struct(token.span, name, members),
+            Some(id) => self.define_struct(token.span, self.syntax.definitions[id]),
             None => self.named_type(token),
         };
         let precision = match (qualifiers.precision, precision_class(element)) {
@@ -75,7 +75,7 @@ impl Checker<'_> {
 
     pub(super) fn default_precision(&mut self, qualifier: Token, id: TypeId) {
         let specifier = &self.syntax.types[id];
-        let token = self.token(specifier.token);
+        let token = specifier.token;
         let ty = if token.kind == Kind::Type && specifier.size.is_none() { token.ty() } else { Type::Error };
         match (qualifier.kind, ty) {
             (Kind::Qualifier(Word::Precision(precision)), Type::FLOAT | Type::INT | Type::Sampler(_)) => {
@@ -116,11 +116,11 @@ impl Checker<'_> {
     #[inline(never)]
     fn size(&mut self, id: SizeId) -> Size {
         let size = self.syntax.sizes[id];
-        let span = self.span(size.open).to(self.span(size.close));
+        let span = size.open.to(size.close);
         let Some(length) = size.length else {
             return if self.require_es300(span, "an array without a size") { Size::Open } else { Size::Invalid };
         };
-        if matches!(self.syntax.nodes[length], [.., Node::Operator(last)] if self.token(last).kind == Kind::Comma) {
+        if matches!(self.syntax.nodes[length], [.., Node::Operator(last)] if last.kind == Kind::Comma) {
             self.error(Rule::InvalidArray, span, "an array has one size");
             return Size::Invalid;
         }
@@ -149,7 +149,7 @@ impl Checker<'_> {
     pub(super) fn declarator_size(&mut self, specified: Specified, own: Option<SizeId>) -> Option<Size> {
         let Some(own) = own else { return specified.size };
         if specified.size.is_some() {
-            let span = self.span(self.syntax.sizes[own].open);
+            let span = self.syntax.sizes[own].open;
             self.error(Rule::InvalidArray, span, "arrays of arrays belong to GLSL ES 3.10, which WebGL does not have");
             return Some(Size::Invalid);
         }
@@ -180,7 +180,7 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    fn define_struct(&mut self, keyword: Span, name: Option<TokenId>, members: List<StatementId>) -> Type {
+    fn define_struct(&mut self, keyword: Span, Definition { name, members }: Definition) -> Type {
         if self.in_struct {
             self.error(Rule::InvalidType, keyword, "a struct cannot be defined inside another")
                 .help("define it before the outer one");
@@ -190,7 +190,6 @@ impl Checker<'_> {
             checker.forbid_qualifier(qualifiers.beyond_precision(), "a field");
             false
         });
-        let name = name.map(|name| self.token(name));
         let id = self.add_struct(name.map(Token::name), fields, false, name.map_or(keyword, |name| name.span));
         self.record_fields(id);
         if let Some(name) = name {
@@ -225,7 +224,7 @@ impl Checker<'_> {
 
     fn field_of(&mut self, specified: Specified, declarator: Declarator) -> Field {
         use BuiltinVariable::{ClipDistance, CullDistance, PointSize, Position};
-        let name = self.token(declarator.name);
+        let name = declarator.name;
         // Chromium lets these through, because later versions have them as members of `gl_PerVertex`.
         if !matches!(name.name().builtin_variable(), Some(Position | PointSize | ClipDistance | CullDistance)) {
             self.check_not_reserved(name);

@@ -8,6 +8,8 @@ use std::collections::HashSet;
 
 pub struct Recorder {
     trace: Box<Trace>,
+    /// As they were parsed. They tell where scopes end.
+    pub tokens: Vec<Token>,
     occurrences: Vec<Occurrence>,
     /// What names from macros have meant at each site, so that a long body is not gone through once for each name.
     expanded: HashSet<(Span, Name, Symbol)>,
@@ -36,8 +38,8 @@ impl Recorder {
                 occurrences.push(Occurrence { span, site: span, name, symbol, role });
             }
         }
-        let (expanded, bindings, open, body_ends) = Default::default();
-        Self { trace, occurrences, expanded, bindings, open, body_ends, reach: 0 }
+        let (tokens, expanded, bindings, open, body_ends) = Default::default();
+        Self { trace, tokens, occurrences, expanded, bindings, open, body_ends, reach: 0 }
     }
 
     /// The tokens that there were, if preprocessing stopped early.
@@ -66,12 +68,12 @@ impl Recorder {
         self.bindings.push(Binding { name, symbol, scope: Span { end: u32::MAX, ..site }, is_local: depth > 0 });
     }
 
-    /// Ends the scope at `depth`. `find_end` is given the end of the last name in it.
-    pub fn close(&mut self, depth: usize, find_end: impl FnOnce(u32) -> u32) {
+    /// Ends the scope at `depth`. `find_end` is given the tokens and the end of the last name in it.
+    pub fn close(&mut self, depth: usize, find_end: impl FnOnce(&[Token], u32) -> u32) {
         if depth > 1 && self.open.last().is_none_or(|&(_, own)| own < depth) {
             return;
         }
-        let end = find_end(self.reach);
+        let end = find_end(&self.tokens, self.reach);
         while let Some((index, _)) = self.open.pop_if(|&mut (_, own)| own == depth) {
             self.bindings[index].scope.end = end;
         }

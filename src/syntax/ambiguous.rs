@@ -10,7 +10,7 @@ use crate::preprocess::Kind;
 impl Builder<'_> {
     /// The declaration that is spelt as `expression` is, and the name of its type.
     #[inline]
-    pub fn as_declaration(&mut self, expression: Expression) -> Option<(TokenId, StatementId)> {
+    pub fn as_declaration(&mut self, expression: Expression) -> Option<(Name, StatementId)> {
         let (mut rest, mut declarators) = (expression, Vec::new());
         while let Some((left, right)) = self.operands_of(Kind::Comma, rest) {
             declarators.push(match self.operands_of(Kind::Assign, right) {
@@ -21,28 +21,28 @@ impl Builder<'_> {
         }
         let Declarator { name, size, .. } = self.as_named(rest)?;
         let (ty, declarators) =
-            (self.ty(name, None, size), self.syntax.declarators.extend(declarators.into_iter().rev()));
-        Some((name, self.statement(Statement::Declaration(ty, declarators))))
+            (self.ty(&name, None, size), self.syntax.declarators.extend(declarators.into_iter().rev()));
+        Some((name.name(), self.statement(Statement::Declaration(ty, declarators))))
     }
 
     /// `name` or `name[…]`
     fn as_named(&mut self, expression: Expression) -> Option<Declarator> {
-        let (name, size) = match *self.syntax.nodes[expression].last()? {
-            Node::Name(name) => (name, None),
-            Node::IndexedName(name, close) => {
-                let length = expression.slice(0, expression.len() - 1);
-                (name, Some(self.size(TokenId::new(name.index() + 1), Some(length), close)))
+        let (name, size) = match self.syntax.nodes[expression] {
+            [Node::Name(name)] => (name, None),
+            [.., Node::Name(name), Node::IndexedName(open, close)] => {
+                let length = Some(expression.slice(0, expression.len() - 2));
+                (name, Some(self.syntax.sizes.push(Size { open, length, close })))
             }
             _ => return None,
         };
-        Some(Declarator { name, size, initializer: None })
+        Some(Declarator { name, size, initializer: None, follows_comma: true })
     }
 
     /// The two sides of an expression whose outermost operator is `operator`.
     #[inline]
     fn operands_of(&self, operator: Kind, expression: Expression) -> Option<(Expression, Expression)> {
         let [operands @ .., Node::Operator(last)] = &self.syntax.nodes[expression] else { return None };
-        if self.tokens[last.index()].kind != operator {
+        if last.kind != operator {
             return None;
         }
         let mut missing = 1;
@@ -54,13 +54,14 @@ impl Builder<'_> {
     }
 
     fn operand_count(&self, node: Node) -> u32 {
+        let calls = &self.syntax.calls;
         match node {
             Node::Name(_) | Node::Literal(_) => 0,
-            Node::Group(..) | Node::Prefix(_) | Node::Postfix(_) | Node::Field(_) | Node::IndexedName(..) => 1,
-            Node::Method { arguments, .. } => 1 + arguments,
-            Node::Operator(operator) if self.tokens[operator.index()].kind == Kind::Question => 3,
-            Node::Operator(_) | Node::Index(_) => 2,
-            Node::Call { arguments, brackets, .. } => arguments + u32::from(brackets == Brackets::Sized),
+            Node::Group(_) | Node::Prefix(_) | Node::Postfix(_) | Node::Field(_) => 1,
+            Node::Method(call) => 1 + calls[call].arguments,
+            Node::Operator(operator) if operator.kind == Kind::Question => 3,
+            Node::Operator(_) | Node::Index(_) | Node::IndexedName(..) => 2,
+            Node::Call(call) => calls[call].arguments + u32::from(calls[call].brackets == Brackets::Sized),
         }
     }
 }

@@ -7,11 +7,11 @@ use crate::preprocess::Kind;
 
 pub struct Builder<'a> {
     pub syntax: Syntax,
-    pub tokens: &'a [Token],
+    tokens: &'a [Token],
     /// The items of the sequences that are still open, innermost last.
     items: Vec<StatementId>,
     /// Operators that wait for their right operand, with their precedence.
-    operators: Vec<(TokenId, u8)>,
+    operators: Vec<(&'a Token, u8)>,
 }
 
 /// Where a sequence starts in [`Builder::items`].
@@ -28,7 +28,7 @@ pub struct Chain {
 
 /// A declaration whose list of declarators is still open.
 #[derive(Clone, Copy)]
-pub struct Started(TypeId, Id<Declarator>);
+pub struct Started(pub TypeId, pub DeclaratorId);
 
 const ASSIGNMENT: u8 = 1;
 
@@ -36,17 +36,24 @@ impl<'a> Builder<'a> {
     pub fn new(tokens: &'a [Token]) -> Self {
         let count = room_for(tokens.len());
         let syntax = Syntax {
+            token_count: tokens.len(),
             nodes: Arena::with_capacity(count * 2 / 3),
+            calls: Arena::with_capacity(count / 12),
             statements: Arena::with_capacity(count / 6),
             statement_lists: Arena::with_capacity(count / 6),
             types: Arena::with_capacity(count / 8),
             qualifiers: Arena::with_capacity(count / 12),
-            declarators: Arena::with_capacity(count / 12),
+            declarators: Arena::with_capacity(count / 8),
             prototypes: Arena::with_capacity(count / 64),
             parameters: Arena::with_capacity(count / 32),
             ..Syntax::default()
         };
         Self { syntax, tokens, items: Vec::with_capacity(count / 16), operators: Vec::with_capacity(16) }
+    }
+
+    /// Where one of the tokens is among them.
+    pub fn position(&self, token: &Token) -> usize {
+        (std::ptr::from_ref(token).addr() - self.tokens.as_ptr().addr()) / size_of::<Token>()
     }
 
     #[inline]
@@ -76,14 +83,14 @@ impl<'a> Builder<'a> {
         self.syntax.statement_lists.take_from(&mut self.items, mark.0 as usize)
     }
 
-    pub fn block(&mut self, open: TokenId, items: Mark) -> StatementId {
-        let items = self.statements_since(items);
-        self.statement(Statement::Block(open, items))
+    pub fn block(&mut self, open: &Token, items: Option<Mark>, close: &Token) -> StatementId {
+        let items = items.map_or(List::EMPTY, |items| self.statements_since(items));
+        self.statement(Statement::Block(open.span, items, self.position(close) as u32))
     }
 
     pub fn loop_head(
         &mut self,
-        keyword: TokenId,
+        &keyword: &Token,
         initializer: Option<StatementId>,
         condition: Option<StatementId>,
         step: Option<Expression>,
@@ -91,39 +98,40 @@ impl<'a> Builder<'a> {
         self.syntax.loops.push(LoopHead { keyword, initializer, condition, step })
     }
 
-    pub fn do_while(&mut self, keyword: TokenId, body: StatementId, condition: Expression) -> StatementId {
+    pub fn do_while(&mut self, keyword: &Token, body: StatementId, condition: Expression) -> StatementId {
         let condition = self.statement(Statement::Expression(condition));
         let head = self.loop_head(keyword, None, Some(condition), None);
         self.statement(Statement::Loop(head, body))
     }
 
-    pub fn condition(&mut self, ty: TypeId, name: TokenId, value: Expression) -> StatementId {
-        let started = self.first_declarator(ty, Declarator { name, size: None, initializer: Some(value) });
-        self.declaration(started)
+    pub fn condition(&mut self, ty: TypeId, name: &Token, value: Expression) -> StatementId {
+        let declarator = self.declarator(name, None);
+        let declarator = self.initialize(declarator, value);
+        self.declaration(Started(ty, declarator))
     }
 
-    pub fn ty(
-        &mut self,
-        token: TokenId,
-        definition: Option<(Option<TokenId>, List<StatementId>)>,
-        size: Option<SizeId>,
-    ) -> TypeId {
+    pub fn ty(&mut self, &token: &Token, definition: Option<Id<Definition>>, size: Option<SizeId>) -> TypeId {
         self.syntax.types.push(TypeSpecifier { qualifiers: List::EMPTY, token, definition, size })
     }
 
-    pub fn array_of_name(
+    pub fn defined_type(
         &mut self,
-        name: TokenId,
-        open: TokenId,
-        length: Option<Expression>,
-        close: TokenId,
+        token: &Token,
+        name: Option<&Token>,
+        members: List<StatementId>,
+        size: Option<SizeId>,
     ) -> TypeId {
+        let definition = self.syntax.definitions.push(Definition { name: name.copied(), members });
+        self.ty(token, Some(definition), size)
+    }
+
+    pub fn array_of_name(&mut self, name: &Token, open: &Token, length: Option<Expression>, close: &Token) -> TypeId {
         let size = self.size(open, length, close);
         self.ty(name, None, Some(size))
     }
 
-    pub fn size(&mut self, open: TokenId, length: Option<Expression>, close: TokenId) -> SizeId {
-        self.syntax.sizes.push(Size { open, length, close })
+    pub fn size(&mut self, open: &Token, length: Option<Expression>, close: &Token) -> SizeId {
+        self.syntax.sizes.push(Size { open: open.span, length, close: close.span })
     }
 
     pub fn qualify(&mut self, qualifiers: List<Qualifier>, ty: TypeId) -> TypeId {
@@ -131,7 +139,7 @@ impl<'a> Builder<'a> {
         ty
     }
 
-    pub fn qualifier(&mut self, token: TokenId, layout: List<LayoutId>) -> List<Qualifier> {
+    pub fn qualifier(&mut self, &token: &Token, layout: List<LayoutId>) -> List<Qualifier> {
         append(&mut self.syntax.qualifiers, None, Qualifier { token, layout })
     }
 
@@ -142,22 +150,27 @@ impl<'a> Builder<'a> {
     pub fn layout_id(
         &mut self,
         earlier: Option<List<LayoutId>>,
-        name: TokenId,
-        value: Option<TokenId>,
+        name: &Token,
+        value: Option<&Token>,
     ) -> List<LayoutId> {
-        append(&mut self.syntax.layout_ids, earlier, LayoutId { name, value })
+        append(&mut self.syntax.layout_ids, earlier, LayoutId { name: *name, value: value.copied() })
     }
 
     pub fn no_declarator(&mut self, qualifiers: List<Qualifier>, ty: TypeId) -> Started {
         Started(self.qualify(qualifiers, ty), self.syntax.declarators.next_id())
     }
 
-    pub fn first_declarator(&mut self, ty: TypeId, declarator: Declarator) -> Started {
-        Started(ty, self.syntax.declarators.push(declarator))
+    pub fn declarator(&mut self, &name: &Token, size: Option<SizeId>) -> DeclaratorId {
+        self.syntax.declarators.push(Declarator { name, size, initializer: None, follows_comma: false })
     }
 
-    pub fn next_declarator(&mut self, started: Started, declarator: Declarator) -> Started {
-        self.syntax.declarators.push(declarator);
+    pub fn initialize(&mut self, declarator: DeclaratorId, value: Expression) -> DeclaratorId {
+        self.syntax.declarators[declarator].initializer = Some(value);
+        declarator
+    }
+
+    pub fn next_declarator(&mut self, started: Started, declarator: DeclaratorId) -> Started {
+        self.syntax.declarators[declarator].follows_comma = true;
         started
     }
 
@@ -168,12 +181,12 @@ impl<'a> Builder<'a> {
     pub fn uniform_block(
         &mut self,
         qualifiers: List<Qualifier>,
-        name: TokenId,
+        name: &Token,
         members: List<StatementId>,
-        instance: Option<Declarator>,
+        instance: Option<DeclaratorId>,
     ) -> StatementId {
-        let ty = self.ty(name, Some((Some(name), members)), None);
-        let statement = Statement::UniformBlock(self.qualify(qualifiers, ty), self.syntax.declarators.extend(instance));
+        let ty = self.defined_type(name, Some(name), members, None);
+        let statement = Statement::UniformBlock(self.qualify(qualifiers, ty), instance.map_or(List::EMPTY, List::of));
         self.statement(statement)
     }
 
@@ -181,13 +194,12 @@ impl<'a> Builder<'a> {
         &mut self,
         earlier: Option<List<Parameter>>,
         ty: TypeId,
-        named: Option<Declarator>,
+        declarator: Option<DeclaratorId>,
     ) -> List<Parameter> {
-        let parameter = Parameter { ty, name: named.map(|named| named.name), size: named.and_then(|named| named.size) };
-        append(&mut self.syntax.parameters, earlier, parameter)
+        append(&mut self.syntax.parameters, earlier, Parameter { ty, declarator })
     }
 
-    pub fn prototype(&mut self, result: TypeId, name: TokenId, parameters: List<Parameter>) -> PrototypeId {
+    pub fn prototype(&mut self, result: TypeId, &name: &Token, parameters: List<Parameter>) -> PrototypeId {
         self.syntax.prototypes.push(Prototype { result, name, parameters })
     }
 
@@ -205,50 +217,68 @@ impl<'a> Builder<'a> {
     #[inline]
     pub fn call(
         &mut self,
-        callee: TokenId,
+        callee: &Token,
         size: Option<SizeId>,
         arguments: Option<(Expression, u32)>,
-        close: TokenId,
+        close: &Token,
     ) -> Expression {
         let length = size.map(|size| self.syntax.sizes[size].length);
         let brackets = length.map_or(Brackets::None, |length| length.map_or(Brackets::Empty, |_| Brackets::Sized));
-        let node = Node::Call { callee, arguments: arguments.map_or(0, |(_, count)| count), close, brackets };
+        let node = Node::Call(self.add_call(callee, brackets, arguments, close));
         append(&mut self.syntax.nodes, length.flatten().or(arguments.map(|(first, _)| first)), node)
     }
 
     pub fn method(
         &mut self,
         base: Expression,
-        name: TokenId,
+        name: &Token,
         arguments: Option<(Expression, u32)>,
-        close: TokenId,
+        close: &Token,
     ) -> Expression {
-        self.extend(base, Node::Method { name, arguments: arguments.map_or(0, |(_, count)| count), close })
+        let call = self.add_call(name, Brackets::None, arguments, close);
+        self.extend(base, Node::Method(call))
+    }
+
+    #[inline]
+    fn add_call(
+        &mut self,
+        &callee: &Token,
+        brackets: Brackets,
+        arguments: Option<(Expression, u32)>,
+        close: &Token,
+    ) -> Id<Call> {
+        let arguments = arguments.map_or(0, |(_, count)| count);
+        self.syntax.calls.push(Call { callee, brackets, arguments, close: close.span })
+    }
+
+    pub fn indexed_name(&mut self, &name: &Token, open: &Token, index: Expression, close: &Token) -> Expression {
+        self.leaf(Node::Name(name));
+        self.extend(index, Node::IndexedName(open.span, close.span))
     }
 
     pub fn array_call(
         &mut self,
-        callee: TokenId,
-        size: (TokenId, Option<Expression>, TokenId),
+        callee: &Token,
+        size: (&Token, Option<Expression>, &Token),
         arguments: Option<(Expression, u32)>,
-        close: TokenId,
+        close: &Token,
     ) -> Expression {
         let size = self.size(size.0, size.1, size.2);
         self.call(callee, Some(size), arguments, close)
     }
 
-    pub fn type_as_argument(&mut self, token: TokenId) -> Option<(Expression, u32)> {
-        (self.tokens[token.index()].ty() != Type::Void).then(|| (self.leaf(Node::Name(token)), 1))
+    pub fn type_as_argument(&mut self, &token: &Token) -> Option<(Expression, u32)> {
+        (token.ty() != Type::Void).then(|| (self.leaf(Node::Name(token)), 1))
     }
 
     #[inline]
-    pub fn start_chain(&mut self, first: Expression, operator: TokenId) -> Chain {
+    pub fn start_chain(&mut self, first: Expression, operator: &'a Token) -> Chain {
         self.extend_chain(Chain { start: first.start(), floor: self.operators.len() as u32 }, operator)
     }
 
     #[inline]
-    pub fn extend_chain(&mut self, chain: Chain, operator: TokenId) -> Chain {
-        let precedence = match self.tokens[operator.index()].kind {
+    pub fn extend_chain(&mut self, chain: Chain, operator: &'a Token) -> Chain {
+        let precedence = match operator.kind {
             Kind::Sign(op) | Kind::Binary(op) => op.precedence(),
             Kind::Logical(op) => op.precedence(),
             _ => ASSIGNMENT,
@@ -271,7 +301,7 @@ impl<'a> Builder<'a> {
             && precedence >= weakest
         {
             self.operators.pop();
-            self.syntax.nodes.push(Node::Operator(operator));
+            self.syntax.nodes.push(Node::Operator(*operator));
         }
     }
 }

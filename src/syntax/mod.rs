@@ -1,5 +1,7 @@
 //! Tokens in, the shape of the shader out, with no names or types resolved.
 //!
+//! It has copies of the tokens that matter, so the rest can be freed before the tree is built.
+//!
 //! An expression is a run of nodes in postfix order, so reading one takes a loop and a stack, however deep it is.
 
 mod ambiguous;
@@ -12,11 +14,12 @@ use crate::diagnostic::Report;
 use crate::language::{Name, Names};
 use crate::options::{Limits, Version};
 use crate::preprocess::Token;
+use crate::source::Span;
 
-pub type TokenId = Id<Token>;
 pub type Expression = List<Node>;
 pub type StatementId = Id<Statement>;
 pub type TypeId = Id<TypeSpecifier>;
+pub type DeclaratorId = Id<Declarator>;
 pub type SizeId = Id<Size>;
 pub type PrototypeId = Id<Prototype>;
 pub type LoopId = Id<LoopHead>;
@@ -24,11 +27,13 @@ pub type LoopId = Id<LoopHead>;
 #[derive(Debug, Default)]
 pub struct Syntax {
     pub top_level: List<StatementId>,
-    pub tokens: Arena<Token>,
+    pub token_count: usize,
     pub nodes: Arena<Node>,
+    pub calls: Arena<Call>,
     pub statements: Arena<Statement>,
     pub statement_lists: Arena<StatementId>,
     pub types: Arena<TypeSpecifier>,
+    pub definitions: Arena<Definition>,
     pub sizes: Arena<Size>,
     pub qualifiers: Arena<Qualifier>,
     pub layout_ids: Arena<LayoutId>,
@@ -43,31 +48,30 @@ pub struct Syntax {
 /// One step of an expression. Its operands are the results of the steps before it.
 #[derive(Clone, Copy, Debug)]
 pub enum Node {
-    Name(TokenId),
-    Literal(TokenId),
-    /// Parentheses.
-    Group(TokenId, TokenId),
-    Prefix(TokenId),
-    Postfix(TokenId),
+    Name(Token),
+    Literal(Token),
+    /// Parentheses, and what is between them.
+    Group(Span),
+    Prefix(Token),
+    Postfix(Token),
     /// Takes two operands, or three for `?`.
-    Operator(TokenId),
-    Field(TokenId),
-    /// The value that has the method is the operand before the arguments.
-    Method {
-        name: TokenId,
-        arguments: u32,
-        close: TokenId,
-    },
+    Operator(Token),
+    Field(Token),
     /// The `]`.
-    Index(TokenId),
-    /// The name and the `]`. The index is its only operand.
-    IndexedName(TokenId, TokenId),
-    Call {
-        callee: TokenId,
-        arguments: u32,
-        close: TokenId,
-        brackets: Brackets,
-    },
+    Index(Span),
+    /// The `[` and the `]` after a name, which is the operand after the index.
+    IndexedName(Span, Span),
+    Call(Id<Call>),
+    /// The value that has the method is the operand before the arguments.
+    Method(Id<Call>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Call {
+    pub callee: Token,
+    pub brackets: Brackets,
+    pub arguments: u32,
+    pub close: Span,
 }
 
 /// What stands between a constructor's type and its arguments.
@@ -79,28 +83,29 @@ pub enum Brackets {
     Sized,
 }
 
-/// A statement or a declaration. The first token of a variant is its keyword.
+/// A statement or a declaration. The span in a variant is that of its first token.
 #[derive(Clone, Copy, Debug)]
 pub enum Statement {
     Declaration(TypeId, List<Declarator>),
     Function(PrototypeId, Option<StatementId>),
     /// `precision highp float;`
-    Precision(TokenId, TypeId),
+    Precision(Token, TypeId),
     /// The type holds the block's qualifiers, name and members, and the list its instance, if it has one.
     UniformBlock(TypeId, List<Declarator>),
     /// `layout(std140) uniform;`
     Defaults(List<Qualifier>),
     Expression(Expression),
     /// `S;` or `S[2], a;`: the declaration if its first name is a struct's, and otherwise the expression.
-    Ambiguous(TokenId, StatementId, Expression),
-    Empty(TokenId),
-    Block(TokenId, List<StatementId>),
-    If(TokenId, Expression, StatementId, Option<StatementId>),
+    Ambiguous(Name, StatementId, Expression),
+    Empty(Span),
+    /// The number is the position of its `}` among the tokens.
+    Block(Span, List<StatementId>, u32),
+    If(Span, Expression, StatementId, Option<StatementId>),
     Loop(LoopId, StatementId),
-    Switch(TokenId, Expression, StatementId),
-    Case(TokenId, Option<Expression>),
-    Return(TokenId, Option<Expression>),
-    Jump(TokenId),
+    Switch(Span, Expression, StatementId),
+    Case(Span, Option<Expression>),
+    Return(Span, Option<Expression>),
+    Jump(Token),
     /// Text with a syntax error.
     Skipped,
 }
@@ -109,55 +114,61 @@ pub enum Statement {
 pub struct TypeSpecifier {
     pub qualifiers: List<Qualifier>,
     /// A type's keyword, a name, or `struct`.
-    pub token: TokenId,
-    /// The name and the members of a struct that is defined here.
-    pub definition: Option<(Option<TokenId>, List<StatementId>)>,
+    pub token: Token,
+    pub definition: Option<Id<Definition>>,
     pub size: Option<SizeId>,
+}
+
+/// Of a struct or a block.
+#[derive(Clone, Copy, Debug)]
+pub struct Definition {
+    pub name: Option<Token>,
+    pub members: List<StatementId>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Size {
-    pub open: TokenId,
+    pub open: Span,
     pub length: Option<Expression>,
-    pub close: TokenId,
+    pub close: Span,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Qualifier {
-    pub token: TokenId,
+    pub token: Token,
     pub layout: List<LayoutId>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct LayoutId {
-    pub name: TokenId,
-    pub value: Option<TokenId>,
+    pub name: Token,
+    pub value: Option<Token>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Declarator {
-    pub name: TokenId,
+    pub name: Token,
     pub size: Option<SizeId>,
     pub initializer: Option<Expression>,
+    pub follows_comma: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Prototype {
     pub result: TypeId,
-    pub name: TokenId,
+    pub name: Token,
     pub parameters: List<Parameter>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Parameter {
     pub ty: TypeId,
-    pub name: Option<TokenId>,
-    pub size: Option<SizeId>,
+    pub declarator: Option<DeclaratorId>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct LoopHead {
-    pub keyword: TokenId,
+    pub keyword: Token,
     pub initializer: Option<StatementId>,
     /// An expression, or the declaration of one variable.
     pub condition: Option<StatementId>,
@@ -167,23 +178,21 @@ pub struct LoopHead {
 /// Parses a shader. After a syntax error the tokens are repaired and parsed again, so that later errors show too.
 /// `None` means that no repair helped.
 pub fn parse(
-    tokens: Vec<Token>,
+    tokens: &mut Vec<Token>,
     names: &Names,
     version: Version,
     limits: &Limits,
     report: &mut Report,
 ) -> Option<Syntax> {
-    if let Some(token) = too_deep(&tokens, limits.bracket_depth as usize) {
+    if let Some(token) = too_deep(tokens, limits.bracket_depth as usize) {
         report.limit(token.span, "brackets are nested too deeply", "bracket_depth", limits.bracket_depth);
         return None;
     }
     let mut repairer = repair::Repairer::new(tokens, names, version);
     while !repairer.tokens.is_empty() {
-        match parsers::parse(&repairer.tokens) {
-            Ok(syntax) => {
-                return Some(Syntax { tokens: repairer.tokens.into(), skipped_names: repairer.skipped, ..syntax });
-            }
-            Err(error) => repairer.repair(error, report)?,
+        match parsers::parse(repairer.tokens) {
+            Ok(syntax) => return Some(Syntax { skipped_names: repairer.skipped, ..syntax }),
+            Err(stuck) => repairer.repair(stuck, report)?,
         }
     }
     Some(Syntax::default())

@@ -3,9 +3,10 @@
 //! The one that ascends through functions is the faster, but it uses the call stack. The one that reads tables takes
 //! over where the other finds an error or runs short of stack.
 
+use super::Syntax;
 use super::builder::Builder;
-use super::{Syntax, TokenId};
 use crate::preprocess::{Kind, Token};
+use crate::source::Span;
 use lalrpop_util::{ParseError, lalrpop_mod};
 
 macro_rules! unlisted {
@@ -23,13 +24,17 @@ lalrpop_mod!(
     tables
 );
 
-pub type Error = ParseError<(), (Kind, TokenId), &'static str>;
+/// A syntax error.
+pub struct Stuck {
+    /// The position among the tokens.
+    pub at: usize,
+    pub expected: Vec<String>,
+}
 
 /// The bytes of stack that ascent may use: several dozen levels of nesting.
 const STACK: usize = 64 << 10;
 
-/// The result lacks its tokens.
-pub fn parse(tokens: &[Token]) -> Result<Syntax, Error> {
+pub fn parse(tokens: &[Token]) -> Result<Syntax, Stuck> {
     // A page has to download WebAssembly, and the second parser would add to it.
     let ascended = if cfg!(target_family = "wasm") { None } else { by_ascent::<STACK>(tokens) };
     ascended.map_or_else(|| by_tables(tokens), Ok)
@@ -37,31 +42,28 @@ pub fn parse(tokens: &[Token]) -> Result<Syntax, Error> {
 
 #[inline]
 fn by_ascent<const STACK: usize>(tokens: &[Token]) -> Option<Syntax> {
-    let (mut builder, lowest, mut next) = (Builder::new(tokens), stack_position().wrapping_sub(STACK), 0);
-    let terminals = std::iter::from_fn(move || {
-        let found = terminal(tokens, next)?;
-        next += 1;
-        Some(if stack_position().wrapping_sub(lowest) <= 2 * STACK { found } else { too_deep() })
-    });
-    let top_level = ascent::ShaderParser::new().parse(&mut builder, terminals).ok()?;
+    let (mut builder, lowest) = (Builder::new(tokens), stack_position().wrapping_sub(STACK));
+    let guard = move |token| if stack_position().wrapping_sub(lowest) <= 2 * STACK { token } else { too_deep() };
+    let top_level = ascent::ShaderParser::new().parse(&mut builder, tokens.iter().map(guard)).ok()?;
     Some(Syntax { top_level, ..builder.syntax })
 }
 
-fn by_tables(tokens: &[Token]) -> Result<Syntax, Error> {
-    let (mut builder, terminals) = (Builder::new(tokens), (0..).map_while(|index| terminal(tokens, index)));
-    let top_level = tables::ShaderParser::new().parse(&mut builder, terminals)?;
-    Ok(Syntax { top_level, ..builder.syntax })
-}
-
-#[inline(always)]
-fn terminal(tokens: &[Token], index: usize) -> Option<(Kind, TokenId)> {
-    Some((tokens.get(index)?.kind, TokenId::new(index)))
+fn by_tables(tokens: &[Token]) -> Result<Syntax, Stuck> {
+    let mut builder = Builder::new(tokens);
+    match tables::ShaderParser::new().parse(&mut builder, tokens) {
+        Ok(top_level) => Ok(Syntax { top_level, ..builder.syntax }),
+        Err(ParseError::UnrecognizedToken { token: (_, token, _), expected }) => {
+            Err(Stuck { at: builder.position(token), expected })
+        }
+        Err(ParseError::UnrecognizedEof { expected, .. }) => Err(Stuck { at: tokens.len(), expected }),
+        Err(_) => Err(Stuck { at: 0, expected: Vec::new() }),
+    }
 }
 
 /// A token that no rule has, so the parser stops at it. It is opaque, so that the test for it stays a branch.
 #[cold]
-fn too_deep() -> (Kind, TokenId) {
-    std::hint::black_box((Kind::End, TokenId::new(0)))
+fn too_deep() -> &'static Token {
+    std::hint::black_box(&Token { kind: Kind::End, value: 0, span: Span { start: 0, end: 0 } })
 }
 
 #[inline(always)]

@@ -6,13 +6,12 @@
 mod mistake;
 mod outline;
 
-use super::parsers::Error;
+use super::parsers::Stuck;
 use crate::diagnostic::Report;
 use crate::language::keyword::Keyword;
 use crate::language::{Name, Names};
 use crate::options::Version;
 use crate::preprocess::{Kind, Token};
-use lalrpop_util::ParseError;
 use mistake::{Mend, Stop};
 use outline::Outline;
 use std::ops::Range;
@@ -21,7 +20,7 @@ use std::ops::Range;
 const MAX_REPAIRS: usize = 24;
 
 pub struct Repairer<'a> {
-    pub tokens: Vec<Token>,
+    pub tokens: &'a mut Vec<Token>,
     pub skipped: Vec<Name>,
     names: &'a Names,
     version: Version,
@@ -35,22 +34,17 @@ pub struct Repairer<'a> {
 }
 
 impl<'a> Repairer<'a> {
-    pub fn new(tokens: Vec<Token>, names: &'a Names, version: Version) -> Self {
+    pub fn new(tokens: &'a mut Vec<Token>, names: &'a Names, version: Version) -> Self {
         let (skipped, misused) = (Vec::new(), Vec::new());
         Self { tokens, skipped, names, version, repairs: 0, quiet_until: 0, failures: 0, misused }
     }
 
     /// `None` means that it is time to give up.
     #[cold]
-    pub fn repair(&mut self, error: Error, report: &mut Report) -> Option<()> {
-        let (at, expected) = match error {
-            ParseError::UnrecognizedToken { token: (_, (_, id), _), expected } => (id.index(), expected),
-            ParseError::UnrecognizedEof { expected, .. } => (self.tokens.len(), expected),
-            _ => (0, Vec::new()),
-        };
+    pub fn repair(&mut self, Stuck { at, expected }: Stuck, report: &mut Report) -> Option<()> {
         self.failures = if at < self.quiet_until { self.failures + 1 } else { 0 };
         self.repairs += 1;
-        let outline = Outline(&self.tokens);
+        let outline = Outline(self.tokens);
         let stop = Stop { outline, at, expected: &expected, names: self.names, version: self.version };
         let mend = match self.failures {
             0 if stop.keyword().is_some_and(|word| self.misused.contains(&word)) => stop.skip_statement(),
