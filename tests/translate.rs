@@ -255,6 +255,17 @@ fn constants_without_a_literal_are_written_in_the_oldest_dialect() {
 }
 
 #[test]
+fn the_choices_among_samplers_are_bounded_in_all() {
+    let calls = "f(s[i], s[i]);".repeat(257);
+    let source = format!(
+        "uniform sampler2D s[16]; void f(sampler2D a, sampler2D b) {{}} void main() {{ for (int i = 0; i < 16; i++) {{ {calls} }} }}"
+    );
+    let tree = essl::validate(&source, &Options::new(Stage::Fragment)).into_tree().unwrap();
+    let error = essl::translate(tree, &TranslateOptions::new(Target::Glsl330)).unwrap_err();
+    assert_eq!(error.message, "this shader chooses among more than 65536 combinations of samplers");
+}
+
+#[test]
 fn no_name_hides_another() {
     let source = "uniform float x; float _1x;
         void main() { float y = x; { float x = x + _1x; struct y { float z; }; y(x); } { float x; } }";

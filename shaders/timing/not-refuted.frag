@@ -18,6 +18,7 @@ float fetch(inout float into) { into = texture(photo, uv).r; return 0.0; }
 int bump(out int index) { index = 1; return 0; }
 
 void skip(out float unwritten, float ignored) {}
+float first_of(float first, float second) { return first; }
 
 float unordered() {
     float x = 0.0;
@@ -90,4 +91,36 @@ void main() {
     if (uv.x > 0.5) at.x = texel;
     else color = texture(photo, at);
     //                          ^^ error[timing-sample-argument] it flows into `at`
+
+    // That arm may run first.
+    vec2 early = uv, cased = uv, chosen = uv;
+    if (uv.x > 0.5) color.a = dFdx(early.x) > 0.5 ? 1.0 : 0.0; else early.x = texel;
+    //                        ^^^^^^^^^^^^^^^^^^^ error[timing-branch]
+    switch (int(uv.x)) { case 0: if (dFdx(cased.x) > 0.5) discard; break; default: cased.x = texel; }
+    //                               ^^^^^^^^^^^^^^^^^^^ error[timing-branch]
+    color.a = uv.x > 0.5 ? texture(photo, chosen + 1.0).a : (chosen.x = texel);
+    //                                    ^^^^^^^^^^^^ error[timing-sample-argument]
+
+    // The next pixel may have left on an earlier trip.
+    for (int i = 0; i < 2; i++) {
+        float own = i == 0 ? texel : uv.y;
+        if (i == 0 && uv.x > 0.5) break;
+        if (i == 1) { if (dFdx(own) > 0.5) discard; }
+        //                ^^^^^^^^^^^^^^^ error[timing-branch]
+    }
+
+    // A value may have more bits than its precision, and lose them only in some tests.
+    highp float wide = level;
+    if (level <= 0.5 && wide > 0.5) { if (texel > 0.5) discard; }
+    //                                    ^^^^^^^^^^^ error[timing-branch]
+
+    // The square of 300 does not fit in 16 bits.
+    vec2 far = vec2(300.0, 0.0);
+    if (length(far) > 1000.0) { if (texel > 0.5) discard; }
+    //                              ^^^^^^^^^^^ error[timing-branch]
+
+    // Mesa reads a plain argument last.
+    float late = 0.0;
+    if (first_of(late, late = texel) > 0.5) discard;
+    //  ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[timing-branch]
 }

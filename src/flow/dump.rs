@@ -165,7 +165,7 @@ impl<'a> Words<'a> {
     fn atom(&self, atom: Atom, is_negated: bool) -> String {
         let (value, relation, term) = match atom {
             Atom::Flag(value) => return format!("{}{}", if is_negated { "!" } else { "" }, self.name(value)),
-            Atom::Compare(value, relation, term) => (value, relation, term),
+            Atom::Compare(value, relation, term, _) => (value, relation, term),
         };
         let ty = self.facts.ssa[value].ty;
         let right = match term {

@@ -26,6 +26,8 @@ pub(super) const MAX_OPERANDS: usize = 16;
 const MAX_INEXACT: usize = 3;
 /// The least normal 16-bit float.
 pub(crate) const MEDIUMP_SMALLEST: f32 = 1.0 / 16384.0;
+/// By precision, the magnitude that every device can hold.
+const LARGEST: [f32; 3] = [2.0, 16384.0, f32::MAX];
 
 impl Known {
     pub(super) fn exactly(value: Scalar) -> Self {
@@ -54,7 +56,7 @@ impl Known {
             Scalar::Float(x) => {
                 let (size, is_exact) = (x.abs() + self.error, self.error == 0.0);
                 match precision {
-                    _ if size.is_nan() || size > [2.0, 16384.0, f32::MAX][precision as usize] => f32::INFINITY,
+                    _ if size.is_nan() || size > LARGEST[precision as usize] => f32::INFINITY,
                     _ if size == 0.0 => 0.0,
                     Precision::Low if is_exact && (x * 256.0).fract() == 0.0 => 0.0,
                     Precision::Low => 1.0 / 256.0,
@@ -88,7 +90,8 @@ impl Known {
 
 /// How far a device's own arithmetic may stray, before its result is rounded.
 fn own_error(operation: Operation, operands: &[Scalar], result: Scalar, precision: Option<Precision>) -> f32 {
-    let unit = [1.0 / 256.0, 1.0 / 1024.0, f32::EPSILON][precision.unwrap_or(Precision::Medium) as usize];
+    let precision = precision.unwrap_or(Precision::Medium) as usize;
+    let unit = [1.0 / 256.0, 1.0 / 1024.0, f32::EPSILON][precision];
     let (a, b, size) = (operands[0].number(), operands[operands.len() - 1].number(), result.number().abs() as f32);
     let unless = |is_exact: bool| if is_exact { 0.0 } else { (size * f32::EPSILON).max(f32::MIN_POSITIVE) };
     // Even an `f64` can lose the smaller term of a sum, which taking the other away again shows.
@@ -109,7 +112,10 @@ fn own_error(operation: Operation, operands: &[Scalar], result: Scalar, precisio
         Operation::Function(Pow | Exp | Exp2 | Log | Log2, _) => 128.0 * unit * (size + 1.0),
         Operation::Function(Dot | Mix | Length, _) => {
             let largest = operands.iter().fold(1.0, |largest, operand| operand.number().abs().max(largest));
-            (largest * largest * (operands.len() * operands.len()) as f64) as f32 * unit
+            let count = operands.len() as f32;
+            let products = (largest * largest) as f32 * count;
+            // On the way, a product may overflow, or underflow and lose up to 16 units of a length.
+            if products > LARGEST[precision] { f32::INFINITY } else { (products * count + 16.0) * unit }
         }
         // The language sets no bound on the others.
         Operation::Function(..) => f32::INFINITY,

@@ -8,6 +8,8 @@ use std::collections::HashMap;
 
 /// The calls that one call may become. No device has this many samplers, so it takes several arrays at once.
 const MOST_CHOICES: u64 = 256;
+/// The calls that all calls together may become.
+const MOST_IN_ALL: u64 = 1 << 16;
 
 /// `f(s[i], x)` becomes `choose(s, i, x)`, which has a call of `f` for each element. Arguments keep their order.
 pub fn select(tree: &mut Tree) -> Result<(), Diagnostic> {
@@ -19,19 +21,18 @@ pub fn select(tree: &mut Tree) -> Result<(), Diagnostic> {
     }
     // Each goes right after the function that it calls, or first if that is built in.
     let mut added: HashMap<Option<FunctionId>, Vec<FunctionId>> = HashMap::new();
+    let mut total = 0;
     for id in tree.live_exprs(|expr| matches!(expr.kind, ExprKind::Call(..) | ExprKind::Builtin(..))) {
         let arrays = tree.arguments(id).iter().filter_map(|&argument| chosen_sampler(tree, argument));
-        match arrays
-            .fold(None, |n, (array, _)| Some(u64::saturating_mul(n.unwrap_or(1), tree.length(tree[array].ty).into())))
-        {
-            None => continue,
-            Some(..=MOST_CHOICES) => {}
-            Some(_) => {
-                let message = format!("this call chooses among more than {MOST_CHOICES} combinations of samplers");
-                let mut error = Diagnostic::new(Rule::Untranslatable, tree[id].span, message);
-                error.help("choose `glsl120`, `glsl400` or a later target, which can index samplers");
-                return Err(error);
-            }
+        let lengths = arrays.map(|(array, _)| u64::from(tree.length(tree[array].ty)));
+        let Some(count) = lengths.reduce(u64::saturating_mul) else { continue };
+        total = count.saturating_add(total);
+        if count > MOST_CHOICES || total > MOST_IN_ALL {
+            let (what, most) = if count > MOST_CHOICES { ("call", MOST_CHOICES) } else { ("shader", MOST_IN_ALL) };
+            let message = format!("this {what} chooses among more than {most} combinations of samplers");
+            let mut error = Diagnostic::new(Rule::Untranslatable, tree[id].span, message);
+            error.help("choose `glsl120`, `glsl400` or a later target, which can index samplers");
+            return Err(error);
         }
         let callee = if let ExprKind::Call(callee, _) = tree[id].kind { Some(callee) } else { None };
         added.entry(callee).or_default().push(wrap(tree, id, callee));

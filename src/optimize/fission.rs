@@ -107,7 +107,8 @@ fn groups(
     }
     require(groups.len() > 1, Obstacle::OneGroup)?;
     require(
-        head.size * groups.len() <= MAX_GROWTH * body.iter().map(|statement| statement.size).sum::<usize>(),
+        (head.size + head.mentions.len()) * groups.len()
+            <= MAX_GROWTH * body.iter().map(|statement| statement.size).sum::<usize>(),
         Obstacle::LargeControl,
     )?;
     Ok(groups)

@@ -11,7 +11,8 @@ pub struct Effects {
     pub writes: Vec<VariableId>,
     /// The variables that it reads or writes, of those that any code writes.
     pub mentions: Vec<VariableId>,
-    /// Locals that it can reach without running an initialiser, and that so may hold what an earlier trip left.
+    /// Locals that it can reach without running an initialiser, and that so may hold what an earlier trip left. If it
+    /// takes a derivative, all of its locals: a neighbour may have stopped on an earlier trip.
     pub stale: Vec<VariableId>,
     pub callees: Vec<FunctionId>,
     /// The number of its own nodes, and the depth of the deepest.
@@ -50,7 +51,7 @@ impl Summaries {
     }
 
     pub fn of_code(&self, tree: &Tree, statements: List<Stmt>, exprs: impl IntoIterator<Item = ExprId>) -> Effects {
-        let mut scan = Scan { found: Effects::default(), depth: 0 };
+        let mut scan = Scan { found: Effects::default(), initialized: Vec::new(), depth: 0 };
         statements.ids().for_each(|id| scan.visit_stmt(tree, id));
         exprs.into_iter().for_each(|id| scan.visit_expr(tree, id));
         let mut found = scan.found;
@@ -61,6 +62,9 @@ impl Summaries {
             found.selects |= self.of(callee).selects;
             found.discards |= self.of(callee).discards;
             found.derives |= self.of(callee).derives;
+        }
+        if found.derives {
+            found.stale.extend(scan.initialized);
         }
         tidy(&mut found.writes);
         tidy(&mut found.mentions);
@@ -102,6 +106,7 @@ fn tidy<T: Ord>(items: &mut Vec<T>) {
 
 struct Scan {
     found: Effects,
+    initialized: Vec<VariableId>,
     depth: usize,
 }
 
@@ -117,6 +122,7 @@ impl Visitor for Scan {
     fn visit_stmt(&mut self, tree: &Tree, id: StmtId) {
         match tree[id].kind {
             StmtKind::Declare(variable) if tree[variable].initializer.is_none() => self.found.stale.push(variable),
+            StmtKind::Declare(variable) if tree[variable].value.is_none() => self.initialized.push(variable),
             StmtKind::If(condition, ..) => {
                 if let ExprKind::Binary(_, left, right) = tree[condition].kind
                     && tree[right].is_const

@@ -19,9 +19,10 @@ pub fn refute(analysis: &mut Analysis, secrets: &Secrets, marks: &Marks) -> Vec<
     if forms.is_empty() {
         return marks.findings().into_iter().map(|finding| Finding { is_past_budget: true, ..finding }).collect();
     }
-    // Where a call was not expanded, the first tier's word stands.
-    let outside: HashSet<_> =
-        if forms.len() > 1 || tree.is_library { marks.holders().collect() } else { HashSet::default() };
+    // Where a call was not expanded, or another arm may have run first, the first tier's word stands.
+    let outside: HashSet<_> = marks.holders().collect();
+    // In a library, a secret from outside is a caller's and no sign of a spent budget.
+    let has_skipped_calls = forms.len() > 1 && !tree.is_library;
     // The suspects that are not confirmed yet, by expression and by whether it is written. One that no evaluation
     // confirms is cleared, so the SSA form must record every evaluation that can run.
     let mut open = vec![[None; 2]; tree.exprs.len()];
@@ -42,9 +43,8 @@ pub fn refute(analysis: &mut Analysis, secrets: &Secrets, marks: &Marks) -> Vec<
             *entry = None;
             let ((suspect, node), path) = (suspects[index as usize].clone(), taint.path(facts, value, at.block));
             let labels = path.as_deref().and_then(|path| explain(tree, &facts.ssa, path));
-            // In a library, a secret from outside is a caller's and no sign of a spent budget.
             let is_past_budget =
-                facts.predicates.is_spent() || path.is_none() || (labels.is_none() && !tree.is_library);
+                facts.predicates.is_spent() || path.is_none() || (labels.is_none() && has_skipped_calls);
             findings[index as usize] = Some(match labels {
                 Some(path) => Finding { path, is_past_budget, ..suspect },
                 None => marks.with_path(Finding { is_past_budget, ..suspect }, node),

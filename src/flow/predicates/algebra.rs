@@ -128,12 +128,13 @@ impl Algebra {
             return symbol;
         }
         let first = self.formulas.constraints.next_id();
-        if let Atom::Compare(value, relation, term) = atom {
+        if let Atom::Compare(value, relation, term, precision) = atom {
+            let subject = |term| Subject(value, term, precision);
             let known = term.known(ty).filter(|known| known.error.is_finite());
-            known.inspect(|known| self.constrain(Subject(value, None), ty, relation, known.bounds().map(ordinal)));
+            known.inspect(|known| self.constrain(subject(None), ty, relation, known.bounds().map(ordinal)));
             // However a threshold is rounded, it is the same in two tests.
             if known.is_none_or(|known| known.error > 0.0) {
-                self.constrain(Subject(value, Some(term)), ty, relation, [0, 0]);
+                self.constrain(subject(Some(term)), ty, relation, [0, 0]);
             }
         }
         let symbol = self.add(Kind::Symbol(atom, self.formulas.constraints.since(first)), scope);

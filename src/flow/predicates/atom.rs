@@ -2,13 +2,13 @@
 
 use crate::flow::Known;
 use crate::ssa::ValueId;
-use crate::tree::{Scalar, ScalarType};
+use crate::tree::{Precision, Scalar, ScalarType};
 
 /// A test that is not taken apart any further. Equal computations are named by the first of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Atom {
     Flag(ValueId),
-    Compare(ValueId, Relation, Term),
+    Compare(ValueId, Relation, Term, Option<Precision>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,8 +72,11 @@ impl Relation {
 }
 
 /// Something that tests narrow down: a value, or the sign of its difference from a term.
+///
+/// A device may hold more bits than a value's precision asks for and drop them only to compare, so tests at different
+/// precisions say nothing of one another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Subject(pub ValueId, pub Option<Term>);
+pub struct Subject(pub ValueId, pub Option<Term>, pub Option<Precision>);
 
 /// A test as it bears on one subject: that stands in `relation` to some point of `bound`.
 #[derive(Clone, Copy, Debug)]

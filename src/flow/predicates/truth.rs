@@ -64,7 +64,7 @@ impl Pass<'_> {
     }
 
     pub(super) fn is_case(&mut self, selector: ValueId, label: Scalar) -> Predicate {
-        self.against(selector, Relation::EQUAL, Known::exactly(label), Some(Precision::High))
+        self.against(selector, Relation::EQUAL, Known::exactly(label), self.ssa[selector].precision)
     }
 
     fn flag(&mut self, id: ValueId) -> Predicate {
@@ -106,7 +106,7 @@ impl Pass<'_> {
                     return Predicate::FALSE.negated_if(holds);
                 }
                 let relation = if a <= b { relation } else { relation.mirrored() };
-                self.symbol(a.min(b), relation, Term::Value(a.max(b)), first.and(second))
+                self.symbol(a.min(b), relation, Term::Value(a.max(b)), precision, first.and(second))
             }
         }
     }
@@ -121,7 +121,7 @@ impl Pass<'_> {
     fn against(&mut self, id: ValueId, relation: Relation, bound: Known, precision: Option<Precision>) -> Predicate {
         self.by_paths(id, relation, bound, precision, &mut { MAX_ALTERNATIVES }).unwrap_or_else(|| {
             let (number, scope) = self.number(id, MAX_DEPTH);
-            self.symbol(number, relation, Term::constant(bound), scope)
+            self.symbol(number, relation, Term::constant(bound), precision, scope)
         })
     }
 
@@ -165,10 +165,17 @@ impl Pass<'_> {
         }
     }
 
-    fn symbol(&mut self, value: ValueId, relation: Relation, term: Term, scope: Scope) -> Predicate {
+    fn symbol(
+        &mut self,
+        value: ValueId,
+        relation: Relation,
+        term: Term,
+        precision: Option<Precision>,
+        scope: Scope,
+    ) -> Predicate {
         let ty = self.ssa[value].ty;
         let (relation, is_opposite) = relation.canonical(ty);
-        self.found.algebra.symbol(Atom::Compare(value, relation, term), ty, scope).negated_if(is_opposite)
+        self.found.algebra.symbol(Atom::Compare(value, relation, term, precision), ty, scope).negated_if(is_opposite)
     }
 
     /// The first computation that equals this one.

@@ -4,6 +4,7 @@ use super::Builder;
 use super::place::Place;
 use crate::ssa::{Exit, Holder, Op};
 use crate::tree::{Direction, ExprId, FunctionId, List, Storage, VariableId};
+use foldhash::HashSet;
 
 /// A function this small that calls no other is always expanded, which is linear in the size of the shader.
 const SMALL: usize = 64;
@@ -151,14 +152,16 @@ impl Builder<'_> {
         self.charge(of_arguments.size + of_arguments.mentions.len());
         let is_written =
             |root| [&of_arguments, summaries.of(function)].iter().any(|by| by.writes.binary_search(&root).is_ok());
-        for (index, &(place, parameter)) in outputs.iter().enumerate() {
+        let mut copied = HashSet::default();
+        for &(place, parameter) in outputs {
             let start = self.stack.len();
             for slot in self.slots_of(parameter) {
                 let value = self.get(slot);
                 self.stack.push(value);
             }
             let weak = tree.root_variable(place.expr).is_some_and(is_written)
-                || outputs[..index].iter().any(|&(earlier, _)| self.overlap(earlier, place));
+                || self.reach(place).any(|slot| copied.contains(&slot));
+            copied.extend(self.reach(place));
             self.write(place, start, tree[place.expr].span, weak);
             self.stack.truncate(start);
         }

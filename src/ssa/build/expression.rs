@@ -1,6 +1,7 @@
 //! Expressions. Each pushes its components on the builder's stack.
 
 use super::Builder;
+use super::neighbors::Arms;
 use crate::options::Stage;
 use crate::ssa::{Op, Operation, ValueId};
 use crate::tree::evaluate::{self, Machine};
@@ -199,11 +200,11 @@ impl Builder<'_> {
             (self.scalar(condition), self.stack.len(), self.layouts.width(self.tree[like].ty));
         self.set_format(like);
         let (base, target) = (self.temporary(width, (self.format.0, self.tree[like].precision)), self.open_target());
-        let edges = self.branch(condition);
+        let (branch, edges) = (self.current_block(), self.branch(condition));
         for ((edge, arm), outcome) in edges.into_iter().zip(arms).zip([true, false]) {
             self.enter(edge);
             match arm {
-                Some(arm) => self.expr(arm),
+                Some(arm) => self.beside(branch, Arms::Operand(arms[1].filter(|_| outcome)), |this| this.expr(arm)),
                 None => {
                     let known = self.literal(Scalar::Bool(outcome));
                     self.stack.push(known);

@@ -5,8 +5,9 @@
 use super::Builder;
 use crate::arena::List;
 use crate::ssa::effects::Effects;
-use crate::ssa::{EdgeId, Holder, Op, ValueId};
-use crate::tree::{ExprId, Scalar, ScalarType};
+use crate::ssa::{BlockId, EdgeId, Holder, Op, ValueId};
+use crate::tree::{Case, ExprId, Scalar, ScalarType, Stmt, Storage, VariableId};
+use std::collections::BTreeSet;
 
 const UNTYPED: (ScalarType, Option<crate::tree::Precision>) = (ScalarType::Int, None);
 
@@ -18,12 +19,29 @@ pub struct Watch {
     slots: Vec<usize>,
     /// For each enclosing loop, a phi for what the pixels hold that left it on an earlier trip.
     lagging: Vec<ValueId>,
+    /// The enclosing branches that have arms still to be built, which a device may run first.
+    rivals: Vec<Rivals>,
+}
+
+struct Rivals {
+    branch: BlockId,
+    arms: Arms,
+    /// Found when a derivative first asks.
+    writes: Option<Vec<VariableId>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Arms {
+    Else(List<Stmt>),
+    Cases(List<Case>),
+    Operand(Option<ExprId>),
 }
 
 impl Builder<'_> {
     #[inline]
     pub(super) fn get_watched(&mut self, slot: usize) -> ValueId {
-        if self.watch.depth > 0 && matches!(self.slots.holder(slot), Holder::Variable(id) if self.tree[id].is_written) {
+        let changes = |id: VariableId| self.tree[id].is_written || self.tree[id].storage == Storage::Local;
+        if self.watch.depth > 0 && matches!(self.slots.holder(slot), Holder::Variable(id) if changes(id)) {
             self.watch.slots.push(slot);
         }
         self.get(slot)
@@ -43,6 +61,37 @@ impl Builder<'_> {
             self.stack[at] = self.add_like(Op::Neighbors, &operands[..1 + usize::from(others.is_some())], 0);
         }
         self.record(argument, false, start);
+    }
+
+    /// Builds code that other pixels pass by for `arms` at the end of the block `branch`.
+    pub(super) fn beside(&mut self, branch: BlockId, arms: Arms, build: impl FnOnce(&mut Self)) {
+        self.watch.rivals.push(Rivals { branch, arms, writes: None });
+        build(self);
+        self.watch.rivals.pop();
+    }
+
+    /// The branches whose other arms may write a variable.
+    fn rival_writers(&mut self, holder: Holder) -> Vec<BlockId> {
+        let Holder::Variable(variable) = holder else { return Vec::new() };
+        let (tree, summaries, mut work, mut branches) = (self.tree, self.summaries, 0, Vec::new());
+        let mut writes_of = |statements, expr: Option<ExprId>| {
+            let effects = summaries.of_code(tree, statements, expr);
+            work += effects.size + effects.mentions.len();
+            effects.writes
+        };
+        for Rivals { branch, arms, writes } in &mut self.watch.rivals {
+            let writes = writes.get_or_insert_with(|| match *arms {
+                Arms::Else(statements) => writes_of(statements, None),
+                Arms::Operand(expr) => writes_of(List::EMPTY, expr),
+                Arms::Cases(cases) => {
+                    let all: BTreeSet<_> = tree[cases].iter().flat_map(|case| writes_of(case.body, None)).collect();
+                    all.into_iter().collect()
+                }
+            });
+            branches.extend(writes.binary_search(&variable).is_ok().then_some(*branch));
+        }
+        self.charge(work + self.watch.rivals.len());
+        branches
     }
 
     /// What the waiting pixels hold in the watched slots from number `first` on, with or without what this pixel holds.
@@ -68,9 +117,13 @@ impl Builder<'_> {
             }
             drop(past);
             self.charge(work);
+            let holder = self.slots.holder(slot);
+            for branch in self.rival_writers(holder) {
+                held.push((branch, self.add(Op::Outside(holder), &[], UNTYPED)));
+            }
             // A caller may have left some pixels behind.
             if Some(self.ssa.function) != self.tree.main() {
-                others.push(self.add(Op::Outside(self.slots.holder(slot)), &[], UNTYPED));
+                others.push(self.add(Op::Outside(holder), &[], UNTYPED));
             }
         }
         others.extend(held.into_iter().map(|(block, value)| self.add_like(Op::Parked(block), &[value], 0)));

@@ -23,9 +23,11 @@ impl Builder<'_> {
                 (target, op.is_some())
             }
             ExprKind::Index(..) | ExprKind::Field(..) | ExprKind::Swizzle(..) => (id, true),
-            // Arguments are evaluated in order, but the indices within one that is written to are not.
+            // The language evaluates arguments in order, but Mesa reads a plain variable after all the others.
             _ => {
-                let mut matters = false;
+                let arguments = tree.arguments(id);
+                let is_impure = |&argument: &ExprId| !self.summaries.is_pure(tree, argument);
+                let mut matters = arguments.len() > 1 && arguments.iter().any(is_impure) && self.interfere(arguments);
                 tree.for_each_target(id, |target| matters |= tree[target].has_effects && self.order_matters(target));
                 return matters;
             }
@@ -35,13 +37,21 @@ impl Builder<'_> {
             part = base;
         }
         operands.extend(reads_root.then_some(part));
-        let effects: Vec<_> =
-            operands.iter().map(|&operand| self.summaries.of_code(tree, List::EMPTY, [operand])).collect();
-        self.charge(effects.iter().map(|found| found.size + found.mentions.len()).sum());
-        effects.iter().enumerate().any(|(index, writer)| {
-            let others = || effects.iter().enumerate().filter(|&(other, _)| other != index);
-            writer.writes.iter().any(|written| others().any(|(_, other)| other.mentions.binary_search(written).is_ok()))
-        })
+        self.interfere(&operands)
+    }
+
+    fn interfere(&mut self, operands: &[ExprId]) -> bool {
+        let (mut writes, mut mentions) = (Vec::new(), Vec::new());
+        for &operand in operands {
+            let effects = self.summaries.of_code(self.tree, List::EMPTY, [operand]);
+            self.charge(effects.size + effects.mentions.len());
+            writes.extend(effects.writes);
+            mentions.extend(effects.mentions);
+        }
+        writes.sort_unstable();
+        mentions.sort_unstable();
+        // The writer is one of the two that mention it.
+        mentions.windows(2).any(|pair| pair[0] == pair[1] && writes.binary_search(&pair[0]).is_ok())
     }
 
     /// Covers every order with a loop in which no write erases: each read then sees what any write may leave.

@@ -108,14 +108,10 @@ impl Builder<'_> {
         (0..self.layouts.width(self.tree[place.expr].ty)).map(move |at| place.base + offset(at))
     }
 
-    /// Whether writing one place may change the other.
-    pub(super) fn overlap(&self, a: Place, b: Place) -> bool {
-        let slots = |place: Place| {
-            let offsets = place.choice.map_or(&[0][..], |(_, offsets)| &self.candidates[offsets]);
-            self.components(place).flat_map(move |slot| offsets.iter().map(move |offset| slot + offset))
-        };
-        self.slots.holder(a.base) == self.slots.holder(b.base)
-            && slots(a).any(|slot| slots(b).any(|other| other == slot))
+    /// The slots that writing a place may change.
+    pub(super) fn reach(&self, place: Place) -> impl Iterator<Item = usize> {
+        let offsets = place.choice.map_or(&[0][..], |(_, offsets)| &self.candidates[offsets]);
+        self.components(place).flat_map(move |slot| offsets.iter().map(move |offset| slot + offset))
     }
 
     /// Pushes the components of a place.

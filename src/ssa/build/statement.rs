@@ -2,6 +2,7 @@
 
 use super::Builder;
 use super::control::Arrivals;
+use super::neighbors::Arms;
 use crate::source::Span;
 use crate::ssa::{Holder, Op};
 use crate::tree::{Case, ExprId, List, Stmt, StmtId, StmtKind, VariableId};
@@ -77,10 +78,10 @@ impl Builder<'_> {
 
     fn if_statement(&mut self, condition: ExprId, then: List<Stmt>, otherwise: List<Stmt>) {
         let condition = self.scalar(condition);
-        let target = self.open_target();
+        let (target, branch) = (self.open_target(), self.current_block());
         let [yes, no] = self.branch(condition);
         self.enter(yes);
-        self.scope(then);
+        self.beside(branch, Arms::Else(otherwise), |this| this.scope(then));
         self.jump(target);
         self.rewind(target);
         if otherwise.is_empty() {
@@ -95,15 +96,17 @@ impl Builder<'_> {
     fn switch(&mut self, selector: ExprId, cases: List<Case>) {
         let (tree, selector, scope) = (self.tree, self.scalar(selector), self.open_scope());
         self.hoist(tree.declared_in(cases));
-        let target = self.open_target();
+        let (target, branch) = (self.open_target(), self.current_block());
         let outer_break = std::mem::replace(&mut self.frame.on_break, target);
         let implied_default = tree[cases].iter().all(|case| case.label.is_some()).then_some(None);
         let mut edges =
             self.end_block(Some(selector), tree[cases].iter().map(|case| case.label).chain(implied_default)).ids();
-        for case in &tree[cases] {
-            self.enter_case(edges.next(), target);
-            self.statements(case.body);
-        }
+        self.beside(branch, Arms::Cases(cases), |this| {
+            for case in &tree[cases] {
+                this.enter_case(edges.next(), target);
+                this.statements(case.body);
+            }
+        });
         self.jump(target);
         self.rewind(target);
         self.send(edges.next(), target);
