@@ -193,8 +193,9 @@ impl Checker<'_> {
         let (&[value], shape) = (self.tree.value(id)?, wanted.shape()?) else { return None };
         let converted = evaluate::fold(evaluate::Operation::Convert(shape.scalar), &[value]).ok()?;
         let is_number = shape.is_scalar() && value.ty() != ScalarType::Bool && shape.scalar != ScalarType::Bool;
-        // A named constant has a precision, and is not for rewriting.
-        (is_number && self.tree[id].precision.is_none() && converted.number() == value.number()).then_some(converted)
+        // A named constant has a precision, and is not for rewriting. An integer of ten digits may have wrapped.
+        let is_as_written = self.tree[id].precision.is_none() && self.tree[id].span.range().len() < 10;
+        (is_number && is_as_written && converted.number() == value.number()).then_some(converted)
     }
 
     pub(super) fn conversion_help(&self, id: ExprId, wanted: Type) -> Option<String> {
