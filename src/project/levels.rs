@@ -19,7 +19,7 @@ pub enum Level {
 }
 
 /// The rules that a [`Level`] is set for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Eq, PartialOrd, Ord, serde::Deserialize)]
 #[serde(try_from = "String")]
 pub enum Rules {
     /// Every rule that the same layer of settings does not name.

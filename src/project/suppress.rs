@@ -35,30 +35,28 @@ pub fn apply(
     if suppressions.is_empty() && diagnostics.is_empty() {
         return;
     }
-    let (mut used, mut elsewhere) = (vec![false; suppressions.len()], HashMap::new());
+    let (mut own, mut elsewhere) = (silenced_by(&suppressions), HashMap::new());
     diagnostics.retain(|diagnostic| {
         let Location { file, origin, .. } = &diagnostic.span;
         if diagnostic.severity == Severity::Error || (suppressions.is_empty() && *origin == Origin::Own) {
             return true;
         }
         let line = file.lines().line(diagnostic.span.range.start as u32);
-        let covers = |found: &Suppression| {
-            found.line.is_none_or(|covered| covered == line)
-                && matches!(found.rules, Ok(rules) if rules == Rules::All || rules == Rules::One(diagnostic.rule))
+        let silenced = if *origin == Origin::Own {
+            &mut own
+        } else {
+            let read = || silenced_by(&find(&file.clone().into(), *origin));
+            elsewhere.entry(file.identity().to_owned()).or_insert_with(read)
         };
-        if *origin != Origin::Own {
-            let found =
-                elsewhere.entry(file.identity().to_owned()).or_insert_with(|| find(&file.clone().into(), *origin));
-            return !found.iter().any(covers);
-        }
-        let covering = suppressions.iter().zip(&mut used).filter(|(found, _)| covers(found));
-        covering.map(|(_, used)| *used = true).count() == 0
+        let keys = [None, Some(line)].map(|line| [(line, Rules::All), (line, Rules::One(diagnostic.rule))]);
+        keys.as_flattened().iter().filter_map(|key| silenced.get_mut(key).map(|is_used| *is_used = true)).count() == 0
     });
     let most = diagnostics.len() + settings.options.limits.diagnostics as usize;
-    for (Suppression { place, rules, .. }, _) in suppressions.into_iter().zip(used).filter(|&(_, used)| !used) {
+    for Suppression { place, line, rules } in suppressions {
         let message = match rules {
             _ if diagnostics.len() == most => break,
             Err(message) => message,
+            Ok(rules) if own[&(line, rules)] => continue,
             Ok(_) if !is_complete || builds.iter().all(|build| is_inactive(&place, build)) => continue,
             Ok(Rules::One(rule)) if settings.levels.is_off(rule) => continue,
             Ok(Rules::One(rule)) => format!("there is no `{rule}` warning here to silence"),
@@ -69,6 +67,11 @@ pub fn apply(
             ..Diagnostic::new(Rule::UnusedSuppression, place, message)
         });
     }
+}
+
+/// The lines and rules that comments cover, each with a flag for having silenced something.
+fn silenced_by(suppressions: &[Suppression]) -> HashMap<(Option<usize>, Rules), bool> {
+    suppressions.iter().filter_map(|found| Some(((found.line, *found.rules.as_ref().ok()?), false))).collect()
 }
 
 fn is_inactive(place: &Location, build: &Build) -> bool {
