@@ -73,7 +73,8 @@ pub(crate) fn printable(text: &str) -> String {
     text.replace(|character| character == '\r' || is_unprintable(character), "?")
 }
 
-fn one_line(text: &str) -> std::borrow::Cow<'_, str> {
+/// Likewise, and with a space for each line break.
+pub(crate) fn one_line(text: &str) -> std::borrow::Cow<'_, str> {
     // Nearly all text is plain ASCII, which this finds out without a branch for each character.
     match text.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte)) {
         true => text.into(),

@@ -4,7 +4,7 @@ use super::arguments::{Dump, Representation};
 use super::input::Shader;
 use super::{Environment, Failure, Session, Status};
 use crate::flow::Analysis;
-use crate::render::printable;
+use crate::render::{one_line, printable};
 use crate::ssa::Budget;
 use crate::{Position, SourceMap};
 use std::io::Write;
@@ -42,7 +42,7 @@ fn tokens(shader: &Shader, session: &Session, out: &mut impl Write) -> Result<St
     };
     for (span, text) in tokens {
         let (file, Position { line, column }) = shader.build.position(span);
-        writeln!(out, "{}{line}:{column} {text}", file.map_or(String::new(), |name| printable(&name) + ":"))?;
+        writeln!(out, "{}{line}:{column} {text}", file.map_or(String::new(), |name| format!("{}:", one_line(&name))))?;
     }
     Ok(Status::Clean)
 }

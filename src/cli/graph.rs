@@ -5,7 +5,7 @@ use super::input::Shader;
 use super::report::write_json;
 use super::{Environment, Failure, Session, Status};
 use crate::json::{Node, Picture};
-use crate::render::printable;
+use crate::render::one_line;
 use crate::timing::Secrets;
 use std::io::{self, Write};
 
@@ -33,7 +33,7 @@ impl Picture {
     fn text(&self, out: &mut impl Write) -> io::Result<()> {
         let mut edges = self.marked_edges().peekable();
         for Node { id, label, path, line, column, secret, sink } in &self.nodes {
-            let file = path.as_ref().map_or(String::new(), |path| printable(path) + ":");
+            let file = path.as_ref().map_or(String::new(), |path| format!("{}:", one_line(path)));
             let mark = sink.or(secret.then_some("secret")).map_or(String::new(), |mark| format!(" [{mark}]"));
             writeln!(out, "{id}: {label} ({file}{line}:{column}){mark}")?;
             while let Some((_, to, secret)) = edges.next_if(|(from, ..)| from == id) {
@@ -47,7 +47,7 @@ impl Picture {
         const SECRET: &str = " color=\"#c62828\" penwidth=2";
         writeln!(out, "digraph shader {{\n    node [shape=box style=rounded fontname=sans]")?;
         for Node { id, label, path, line, secret, sink, .. } in &self.nodes {
-            let escape = |path| printable(path).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+            let escape = |path| one_line(path).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
             let file = path.as_deref().map_or(String::new(), |path| format!(" of {}", escape(path)));
             let fill = if sink.is_some() { " style=\"rounded,filled\" fillcolor=\"#ffcdd2\"" } else { "" };
             writeln!(

@@ -60,7 +60,8 @@ impl<'a> Environment<'a> {
     }
 
     fn complain(&self, message: &str) -> Status {
-        self.tell(&format!("error: {}\n", printable(message)));
+        // A file's name may hold a line break, and must not start a line that CI takes for a command.
+        self.tell(&format!("error: {}\n", printable(message).trim_end().replace('\n', "\n     | ")));
         Status::Failed
     }
 }
