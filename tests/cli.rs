@@ -72,6 +72,24 @@ fn an_out_dir_does_not_replace_an_included_file() {
 }
 
 #[test]
+fn an_out_dir_spares_what_an_untranslated_file_or_the_configuration_needs() {
+    for (other, text, options) in [
+        ("src/b.js", "glsl`#include \"../lib/a.vert\"`", ""),
+        ("src/b.vert", "#include /* shared */ \"../lib/a.vert\"", " --strict"),
+        ("essl.toml", "[fragment]\nprelude-files = [\"lib/a.vert\"]", ""),
+    ] {
+        let folder = Folder::with(&[("src/a.vert", CLEAN), ("lib/a.vert", CLEAN), (other, text)]);
+        folder.run(&format!("translate --out-dir lib src{options}")).assert_failed("would replace the source");
+    }
+}
+
+#[test]
+fn a_line_break_in_a_name_starts_no_line_of_its_own() {
+    let run = Folder::with(&[]).run("check --format github x\n::error::y.frag");
+    run.assert_failed("cannot read x\n     | ::error::y.frag");
+}
+
+#[test]
 fn translating_a_folder_skips_what_is_no_whole_shader() {
     let folder = Folder::with(&[("src/a.vert", CLEAN), ("src/lib/b.glsl", "const int b = 1;"), ("src/index.js", "")]);
     let run = folder.run("translate --out-dir out src");

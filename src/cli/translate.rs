@@ -41,15 +41,15 @@ pub fn run(arguments: &Translate, environment: &Environment, out: &mut impl Writ
         let mut sources = Vec::new();
         let mut attempt = || {
             let path = file.as_ref().map_err(|message| Refusal::File(message.clone()))?;
-            sources.extend(arguments.out_dir.is_some().then(|| path.clone()));
+            if arguments.out_dir.is_some() {
+                sources.push(path.clone());
+                sources.extend(session.project.files_behind(path).map_err(Refusal::File)?);
+            }
             if is_from_search(path) && is_host(path) {
                 return Err(Refusal::Skipped);
             }
             let shader = Shader::read(path, &session).map_err(Refusal::File)?;
-            if arguments.out_dir.is_some() {
-                sources.extend(session.project.possible_sources(&shader.build));
-            }
-            if is_from_search(path) && shader.build.is_library && !shader.build.has_main_turned_off() {
+            if is_from_search(path) && shader.build.is_library && !session.project.has_main_turned_off(&shader.build) {
                 return Err(Refusal::Skipped);
             }
             translate(path, shader, arguments, &options, found.files.len() == 1)

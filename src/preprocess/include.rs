@@ -63,9 +63,12 @@ pub struct Include<'a> {
 
 impl<'a> Include<'a> {
     /// All that looks like a request in a file, even in a comment or in text that `#if` turns off.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "project")]
     pub(crate) fn mentioned_in(from: &'a File) -> impl Iterator<Item = Self> {
-        let included = |line: &'a str| leading_path(line.split_once("include")?.1.trim_start());
+        let included = |line: &'a str| {
+            let (_, rest) = line.split_once("include")?;
+            leading_path(&rest[rest.find(['"', '\'', '<'])?..])
+        };
         let required = |line: &'a str| {
             let (_, arguments) = line.split_once("glslify")?.1.split_once('(')?;
             Some((arguments.split([',', ')']).next()?.trim().trim_matches(['"', '\'']), IncludeStyle::Module, ""))

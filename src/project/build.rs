@@ -47,11 +47,6 @@ impl Build {
         self.checked.diagnostics().iter().filter(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
-    /// Whether it is a library only because of `#if`.
-    pub(crate) fn has_main_turned_off(&self) -> bool {
-        self.is_library && self.map.inactive().iter().any(|&span| names::mentions_main(self.map.text(span)))
-    }
-
     fn has_error(&self, rule: Rule) -> bool {
         self.errors().any(|error| error.rule == rule)
     }
@@ -78,12 +73,25 @@ impl Project {
         }
     }
 
+    /// Whether a build is a library only because of `#if`, in its own text or in what that may include.
+    pub(crate) fn has_main_turned_off(&self, build: &Build) -> bool {
+        let Some((Assembly { shader, .. }, settings)) = build.recipe.as_ref().filter(|_| build.is_library) else {
+            return false;
+        };
+        let in_included = || {
+            let files = Resolver::new(self, settings, shader).reachable(vec![shader.clone()]);
+            files[1..].iter().any(|file| names::mentions_main(file.text()))
+        };
+        build.map.inactive().iter().any(|&span| names::mentions_main(build.map.text(span))) || in_included()
+    }
+
     /// The files of a build, and those that its text would include if `#if` or an error had not kept it from that.
     #[cfg(feature = "cli")]
     pub(crate) fn possible_sources(&self, build: &Build) -> Vec<std::path::PathBuf> {
         let Some((assembly, settings)) = &build.recipe else { return Vec::new() };
         let read = build.map.pieces().iter().map(|piece| piece.source.clone());
-        Resolver::new(self, settings, &assembly.shader).reachable(read.collect())
+        let files = Resolver::new(self, settings, &assembly.shader).reachable(read.collect());
+        files.iter().filter_map(|file| file.path.clone()).collect()
     }
 }
 

@@ -35,6 +35,12 @@ impl FileSystem for Disk {
         let path = self.canonical(path)?;
         let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
         draft.write_all(bytes)?;
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root may give a file away, and only root would lock its owner out.
+            _ = fchown(draft.as_file(), Some(old.uid()), Some(old.gid()));
+        }
         draft.as_file().set_permissions(old.permissions())?;
         if old.len() > 0 {
             draft.as_file().sync_all()?;

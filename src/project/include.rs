@@ -2,10 +2,11 @@
 
 use super::settings::Settings;
 use super::{Kind, Project, decode, host};
-use crate::{Excerpt, Include, IncludeStyle, Includes, Source};
+use crate::{Excerpt, File, Include, IncludeStyle, Includes, Source};
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Where a project's includes come from.
 pub type Finder = dyn Fn(&mut Resolver, Include) -> Result<Source, String> + Send + Sync;
@@ -46,17 +47,16 @@ impl<'a> Resolver<'a> {
     }
 
     /// The files of some texts, and of all that they mention, however indirectly.
-    #[cfg(feature = "cli")]
-    pub fn reachable(&mut self, mut waiting: Vec<Source>) -> Vec<PathBuf> {
-        let (mut seen, mut paths) = (HashSet::new(), Vec::new());
+    pub fn reachable(&mut self, mut waiting: Vec<Source>) -> Vec<Arc<File>> {
+        let (mut seen, mut files) = (HashSet::new(), Vec::new());
         while let Some(source) = waiting.pop() {
             let from = source.file();
             if seen.insert(from.identity().to_owned()) {
-                paths.extend(from.path.clone());
+                files.push(from.clone());
                 waiting.extend(Include::mentioned_in(from).filter_map(|include| self.find(include).ok()));
             }
         }
-        paths
+        files
     }
 
     fn search(&self, path: &str, style: IncludeStyle, folder: &Path) -> Result<Source, String> {

@@ -188,9 +188,30 @@ impl Project {
             return Ok(Target { given, absolute: given.into(), settings, excluded_by: None });
         }
         let absolute = self.absolute(given);
-        let scope = self.scope(absolute.parent().unwrap_or(&absolute))?;
-        let excluded_by = scope.excludes(&absolute, Kind::File).map(String::from);
-        Ok(Target { given, settings: scope.settings(self, &absolute)?, absolute, excluded_by })
+        let entry = if absolute == self.working_folder().join(given) { absolute.clone() } else { self.entry(given) };
+        let scope = self.scope(entry.parent().unwrap_or(&entry))?;
+        let excluded_by = scope.excludes(&entry, Kind::File).map(String::from);
+        Ok(Target { given, settings: scope.settings(self, &entry)?, absolute, excluded_by })
+    }
+
+    /// The absolute path of a file or of a link to one, which belongs to the folder that the link is in.
+    fn entry(&self, path: &Path) -> PathBuf {
+        let path = self.working_folder().join(path);
+        match path.parent().zip(path.file_name()) {
+            Some((folder, name)) => self.absolute(folder).join(name),
+            None => path,
+        }
+    }
+
+    /// The files that a file, or what the configuration puts around it, may include.
+    #[cfg(feature = "cli")]
+    pub(crate) fn files_behind(&self, path: &Path) -> Result<Vec<PathBuf>, String> {
+        let Target { settings, absolute, .. } = self.target(path)?;
+        let own = File::new("", Some(absolute), decode(self.read(path, &settings.options)?)).into();
+        let around = [Stage::Vertex, Stage::Fragment].map(|stage| settings.surroundings(stage));
+        let added = around.iter().flat_map(|around| around.prelude.iter().chain(&around.epilogue));
+        let files = include::Resolver::new(self, &settings, &own).reachable(added.chain([&own]).cloned().collect());
+        Ok(files.iter().filter_map(|file| file.path.clone()).collect())
     }
 
     fn read(&self, path: &Path, options: &Options) -> Result<Vec<u8>, String> {

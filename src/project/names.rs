@@ -64,6 +64,9 @@ pub fn is_in_package(path: &Path) -> bool {
 /// Whether a text that has not been parsed seems to declare `main`.
 pub fn mentions_main(text: &str) -> bool {
     text.match_indices("main").any(|(at, word)| {
-        text[..at].trim_end().ends_with("void") && text[at + word.len()..].trim_start().starts_with('(')
+        let is_in_comment =
+            |before: &str| ["//", " *"].iter().any(|mark| before.trim_end_matches([' ', '\t']).ends_with(mark));
+        text[..at].trim_end().strip_suffix("void").is_some_and(|before| !is_in_comment(before))
+            && text[at + word.len()..].trim_start().starts_with('(')
     })
 }

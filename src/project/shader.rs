@@ -88,7 +88,7 @@ fn gap(builder: &Builder, build: &Build) -> Option<Gap> {
         ("these are statements, which can be checked only in the function that includes them".into(), false)
     } else if let Some(names) = defined_elsewhere(builder, build) {
         (format!("it needs {names}, which the program must define"), false)
-    } else if build.has_main_turned_off() {
+    } else if builder.project.has_main_turned_off(build) {
         ("`#if` turns `main` off: choose the macros with `-D` or with variants".into(), true)
     } else {
         return None;

@@ -58,7 +58,7 @@ impl Project {
     /// Whether a file may hold shaders and the configuration does not exclude it. It is for a tool that comes upon
     /// files by itself, as a bundler does.
     pub fn covers(&self, path: &Path) -> Result<bool, String> {
-        let absolute = self.absolute(path);
+        let absolute = self.entry(path);
         let scope = self.scope(absolute.parent().unwrap_or(&absolute))?;
         Ok((may_hold_shaders(path) || scope.adds_shader(&absolute)) && scope.excludes(&absolute, Kind::File).is_none())
     }

@@ -206,3 +206,21 @@ fn a_warning_about_an_included_file_does_not_hide_the_same_finding_as_an_error()
     let files = [("essl.toml", config), ("lib.inc", "// \\\nint a;\n"), ("a.vert", &shader), ("b.vert", &shader)];
     Folder::with(&files).assert_finds(".", &[("lib.inc:1:4: warning", ""), ("lib.inc:1:4: error", "")]);
 }
+
+#[test]
+fn a_fix_leaves_alone_an_integer_that_has_wrapped() {
+    let source = "#version 300 es\nuniform float h;\nvoid main() { gl_PointSize = h / 4294967295; }";
+    let folder = Folder::with(&[("a.vert", source)]);
+    let run = folder.run("check --fix a.vert");
+    assert!(run.status == 1 && !run.out.contains("-1.0"), "{run:?}");
+    assert_eq!(std::fs::read_to_string(folder.0.path().join("a.vert")).unwrap(), source);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_is_governed_by_the_configuration_of_its_own_folder() {
+    let leak = include_str!("../../shaders/chroma-key.frag");
+    let folder = Folder::with(&[("app/essl.toml", "timing = true"), ("shared/a.frag", leak)]);
+    std::os::unix::fs::symlink("../shared/a.frag", folder.0.path().join("app/a.frag")).unwrap();
+    assert!(folder.run("check app").out.contains("timing-branch"));
+}

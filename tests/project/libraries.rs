@@ -139,3 +139,17 @@ fn names_in_capitals_are_linked_too() {
         Folder::with(&[(vertex, MAIN), (name, fragment)]).assert_finds(vertex, &[(name, "error[link-")]);
     }
 }
+
+#[test]
+fn an_included_main_that_is_turned_off_is_not_passed() {
+    let main = "void main() {}\n";
+    let guarded = |text: &str| format!("#ifdef F\n{text}#endif\n");
+    let include = "#include \"main.inc\"\n";
+    for (own, included) in [(include.into(), guarded(main)), (guarded(include), main.into())] {
+        let folder = Folder::with(&[("a.glsl", &format!("const int a = 1;\n{own}")), ("main.inc", &included)]);
+        let run = folder.run("check --timing a.glsl");
+        assert!(run.status == 1 && run.out.contains("turns `main` off"), "{run:?}");
+    }
+    let folder = Folder::with(&[("a.glsl", include), ("main.inc", "// void main() { a; }\nconst int a = 1;")]);
+    assert_eq!(folder.run("check --timing a.glsl").status, 0);
+}
