@@ -103,12 +103,25 @@ pub fn convert(workspace: &Workspace, diagnostic: &Diagnostic<Location>) -> Valu
 fn inactive(shader: &Shader) -> Vec<Range<usize>> {
     let stretches = |build: &Build| {
         let places = build.map.inactive().iter().map(|&span| build.map.locate(span));
-        places.filter(|place| place.origin == Origin::Own).map(|place| place.range).collect::<Vec<_>>()
+        in_order(places.filter(|place| place.origin == Origin::Own).map(|place| place.range).collect())
     };
     let common = shader.builds.iter().map(stretches).reduce(overlaps).unwrap_or_default();
     let text = shader.location.file.text();
     let trim = |range: Range<usize>| Some(range.start..range.start + text.get(range)?.trim_end().len());
     common.into_iter().filter_map(trim).filter(|range| !range.is_empty()).collect()
+}
+
+/// Sorted, and no two overlap. A template may splice in text from anywhere in its file, and more than once.
+fn in_order(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    ranges.sort_by_key(|range| range.start);
+    ranges.dedup_by(|later, earlier| {
+        let is_joined = later.start < earlier.end;
+        if is_joined {
+            earlier.end = earlier.end.max(later.end);
+        }
+        is_joined
+    });
+    ranges
 }
 
 /// The parts that two lists of ranges, each in order, have in common.

@@ -119,3 +119,12 @@ fn embedded_shaders_work_where_they_are() {
         assert_eq!(editor.ask("completion", name, "size.|")[1]["label"], "y");
     }
 }
+
+#[test]
+fn spliced_text_is_dimmed_wherever_it_is_written() {
+    let script = "const part = `\n#if 0\nfirst\n#endif\n`;\n\
+        const whole = glsl`\n#if 0\nsecond\n#endif\n${part}${part}\n#if 0\nthird\n#endif\nvoid main() {}`;";
+    let config = "[matrix]\nA = [false, true]\n[rules]\nall = \"allow\"";
+    let mut editor = Editor::with(&[("a.js", script), ("essl.toml", config)]);
+    assert_eq!(editor.marks("a.js"), ["inactive-code first", "inactive-code second", "inactive-code third"]);
+}
