@@ -3,7 +3,7 @@
 use super::diagnostics;
 use super::protocol::{Answer, Position, field, text_edit};
 use super::workspace::Workspace;
-use crate::project::line_end;
+use crate::project::{Shader, line_end};
 use crate::{Diagnostic, Location};
 use serde_json::{Value, json};
 use std::collections::HashSet;
@@ -19,7 +19,8 @@ pub fn answer(workspace: &Workspace, params: &Value) -> Answer {
         let (fix, place) = (diagnostic.fix.as_ref()?, &diagnostic.span);
         let is_here = *place.file == *document.file && place.range.start <= end && start <= place.range.end;
         let edits = fix.edits.iter().map(|(place, text)| text_edit(place, &text.replace('\n', line_end)));
-        (is_wanted && is_here && seen.insert(diagnostic.key())).then(|| {
+        let suits = |shader| fix.edits.iter().all(|edit| accepts(shader, edit));
+        (is_wanted && is_here && document.shaders().iter().all(suits) && seen.insert(diagnostic.key())).then(|| {
             json!({
                 "title": fix.title,
                 "kind": "quickfix",
@@ -30,4 +31,12 @@ pub fn answer(workspace: &Workspace, params: &Value) -> Answer {
         })
     };
     Ok(document.shaders().iter().flat_map(|shader| &shader.diagnostics).filter_map(action).collect())
+}
+
+/// Two materials may share a template, so each shader that has the text must ask for the edit, as in `Project::fix`.
+fn accepts(shader: &Shader, (place, text): &(Location, String)) -> bool {
+    let mut own = shader.builds.iter().take(1).flat_map(|build| build.map.pieces()[0].source.verbatim());
+    let fixes = shader.diagnostics.iter().filter_map(|diagnostic| diagnostic.fix.as_ref());
+    !own.any(|bytes| bytes.contains(&place.range.start))
+        || fixes.flat_map(|fix| &fix.edits).any(|edit| edit.0.range == place.range && edit.1 == *text)
 }

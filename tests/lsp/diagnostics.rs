@@ -128,3 +128,13 @@ fn spliced_text_is_dimmed_wherever_it_is_written() {
     let mut editor = Editor::with(&[("a.js", script), ("essl.toml", config)]);
     assert_eq!(editor.marks("a.js"), ["inactive-code first", "inactive-code second", "inactive-code third"]);
 }
+
+#[test]
+fn a_fix_must_suit_every_material_that_shares_the_template() {
+    for (other, count) in [("int", 0), ("float", 1)] {
+        let materials = ["float", other].map(|ty| format!("new M({{ defines: {{ T: '{ty}' }}, vertexShader }});"));
+        let script = format!("const vertexShader = `void main() {{ T x = 1; }}`;\n{}", materials.concat());
+        let mut editor = Editor::with(&[("a.js", &(script + "glsl`void main() {}`;"))]);
+        assert_eq!(editor.ask("codeAction", "a.js", "|1;").as_array().unwrap().len(), count, "{other}");
+    }
+}
