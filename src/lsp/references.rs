@@ -6,13 +6,14 @@
 use super::buffers::Overlay;
 use super::protocol::Answer;
 use super::view::{View, views};
+use super::words::skipped_includes;
 use super::workspace::{Document, Workspace};
 use crate::index::{Occurrence, Role, Symbol};
 use crate::project::{Shader, decode, partner};
 use crate::tree::{Storage, StructId, Tree, Type};
 use crate::{File, Location};
 use serde_json::Value;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -33,30 +34,50 @@ pub fn answer(workspace: &Workspace, params: &Value) -> Answer {
 pub struct Surveyed {
     pub file: Arc<File>,
     pub outcome: Result<Vec<Shader>, String>,
+    /// The files that its shaders would have with other macros, if they skip any include.
+    possible: BTreeSet<PathBuf>,
 }
 
 impl Surveyed {
+    /// The files that one of its views lacks, and may include if `#if` were otherwise.
+    pub fn skipped_by(&self, view: View) -> impl Iterator<Item = &PathBuf> {
+        let is_read = move |path| view.map.pieces().iter().any(|piece| piece.source.file().path.as_ref() == Some(path));
+        self.possible.iter().filter(move |&path| !is_read(path))
+    }
+
     pub fn shaders(&self) -> &[Shader] {
         self.outcome.as_deref().unwrap_or_default()
     }
 }
 
-/// The files around a document that have any of these names in their text or in what they include, and why the search
-/// may have missed some.
+/// The files around a document that have any of these names in their text or in what they include, or that skip an
+/// include, and why the search may have missed some.
 pub fn survey(workspace: &Workspace, document: &Document, names: &[&str]) -> (Vec<Surveyed>, Option<String>) {
     let project = Overlay::new(&workspace.buffers).project();
     let check = |path: PathBuf| {
         let bytes = project.files().read(&path, project.read_limit(&path).unwrap_or(u32::MAX.into()));
         let text = decode(bytes.map_err(|cause| format!("cannot read {}: {cause}", path.display()))?);
         let outcome = project.check_text(&path, text.clone());
-        Ok(Surveyed { file: File::new(path.to_string_lossy(), Some(path.clone()), text), outcome })
+        let skips =
+            |shader: &&Shader| views(std::slice::from_ref(shader)).any(|view| skipped_includes(view).next().is_some());
+        let builds = outcome.iter().flatten().filter(skips).flat_map(|shader| &shader.builds);
+        let possible = builds.flat_map(|build| project.possible_sources(build)).collect();
+        Ok(Surveyed { file: File::new(path.to_string_lossy(), Some(path.clone()), text), outcome, possible })
     };
     let is_in_text = |text: &str| names.iter().any(|name| text.contains(name));
     let is_in_view =
         |view: View| view.map.pieces().iter().any(|piece| piece.offset == 0 && is_in_text(piece.source.text()));
     let (mut files, mut gap) = (Vec::new(), None);
-    for found in workspace.files_around(document, &project) {
+    let mut seen = workspace.files_around(document, &project);
+    let mut waiting = seen.clone();
+    while let Some(found) = waiting.pop_first() {
         match found.and_then(check) {
+            Ok(own) if !own.possible.is_empty() => {
+                // The search may not come upon these: a chunk can have any name, or lie in a package.
+                let skipped = views(own.shaders()).flat_map(|view| own.skipped_by(view));
+                waiting.extend(skipped.cloned().map(Ok).filter(|path| seen.insert(path.clone())));
+                files.push(own);
+            }
             Ok(own) if is_in_text(own.file.text()) || views(own.shaders()).any(is_in_view) => files.push(own),
             Ok(_) => {}
             Err(cause) => gap = Some(cause),

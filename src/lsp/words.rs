@@ -3,6 +3,7 @@
 use super::view::View;
 use crate::Span;
 use crate::preprocess::{Kind, lex};
+use std::collections::HashSet;
 
 #[derive(Clone, Copy)]
 pub struct Word<'a> {
@@ -13,9 +14,38 @@ pub struct Word<'a> {
     pub directive: Option<&'a str>,
 }
 
+impl Word<'_> {
+    /// Whether it can mean something that a shader declares.
+    pub fn is_code(&self) -> bool {
+        self.kind == Kind::Name && !matches!(self.directive, Some("include" | "error" | "extension" | "version"))
+    }
+}
+
 /// The tokens and line breaks of a stretch, without any preprocessing.
 pub fn words<'a>(view: View<'a>, stretch: Span) -> impl Iterator<Item = Word<'a>> {
-    let (source, mut directive, mut before) = (view.map.text(stretch), None, "\n");
+    words_of(view.map.text(stretch), stretch.start)
+}
+
+pub fn all_words(view: View<'_>) -> impl Iterator<Item = Word<'_>> {
+    view.map.pieces().iter().flat_map(move |piece| words(view, Span { start: piece.start, end: u32::MAX }))
+}
+
+/// The addresses of the directives that may bring in a file, and have not.
+pub fn skipped_includes(view: View) -> impl Iterator<Item = u32> {
+    let obeyed: HashSet<_> = view.map.pieces().iter().filter_map(|piece| Some(piece.included_at?.start)).collect();
+    let mut hash = 0;
+    all_words(view).filter_map(move |word| {
+        if word.kind == Kind::Hash {
+            hash = word.span.start;
+        }
+        let is_request = matches!((word.directive?, word.text), ("include", "include") | ("pragma", "glslify"));
+        (is_request && !obeyed.contains(&hash)).then_some(hash)
+    })
+}
+
+/// Their spans count from `start`.
+pub fn words_of(source: &str, start: u32) -> impl Iterator<Item = Word<'_>> {
+    let (mut directive, mut before) = (None, "\n");
     lex(source).map(move |(kind, range)| {
         let text = source.get(range.clone()).unwrap_or_default();
         directive = match (kind, directive) {
@@ -25,7 +55,7 @@ pub fn words<'a>(view: View<'a>, stretch: Span) -> impl Iterator<Item = Word<'a>
             _ => directive,
         };
         before = text;
-        let span = Span { start: stretch.start + range.start as u32, end: stretch.start + range.end as u32 };
+        let span = Span { start: start + range.start as u32, end: start + range.end as u32 };
         Word { kind, text, span, directive }
     })
 }

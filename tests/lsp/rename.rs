@@ -137,3 +137,64 @@ fn a_use_that_cannot_be_followed_is_a_refusal() {
         "is written",
     );
 }
+
+const LIBRARY: (&str, &str) = ("lib.glsl", "float |noise(float x) { return x; }");
+
+#[test]
+fn a_use_behind_a_skipped_include_is_a_refusal() {
+    let skip = |text: &str| format!("\n#ifdef X\n{text}\n#endif\n");
+    let (call, include) = ("float g() { return noise(1.0); }", skip("#include \"c.inc\""));
+    let imports = skip(&format!("#pragma glslify: import(./lib.glsl)\n{call}"));
+    assert_refuses(&[LIBRARY, ("a.vert", &imports)], "p", "what `noise` means at a.vert:4 is not known");
+    let both = format!("#include \"lib.glsl\"{}", skip("#include \"c.vert\""));
+    assert_refuses(&[LIBRARY, ("a.vert", &both), ("c.vert", call)], "p", "at c.vert:1");
+    let stand_in = skip("#include \"lib.glsl\"\n#else\nfloat noise(float x) { return 0.0; }");
+    assert_refuses(&[LIBRARY, ("a.vert", &stand_in)], "p", "at a.vert:5");
+    let other = ("b.vert", "float size;\n#include \"c.inc\"");
+    for (shader, chunk) in [
+        (format!("float |size;{include}"), "float g() { return size; }"),
+        (format!("float |size;{include}"), "float p;"),
+        (format!("void main() {{ float |size;{include}}}"), "size *= 2.0;"),
+        (format!("{include}void main() {{ float |size; }}"), "#define GROW size++"),
+    ] {
+        assert_refuses(&[("a.vert", &shader), ("c.inc", chunk)], "p", "at c.inc:1");
+        assert_refuses(&[("a.vert", &shader), ("c.inc", chunk), other], "p", "at c.inc:1");
+    }
+    let varying = [("a.vert", "varying float |v;"), ("a.frag", &include), ("c.inc", "varying lowp float v;")];
+    assert_refuses(&varying, "p", "at c.inc:1");
+}
+
+#[test]
+fn code_that_the_program_may_join_with_a_library_is_a_refusal() {
+    let joined = "may join it with the code at";
+    let splice = "gl.shaderSource(s, `${lib}\nvoid main() { gl_PointSize = noise(${f({})}); }`);";
+    for user in [
+        ("a.js", &*format!("import lib from './lib.glsl'; /'/.test(s); {splice}")),
+        ("a.js", "const text = lib + 'void main() {\\nnoise(1.0); }';"),
+        ("use.glsl", "float noise(float x);\nfloat g() { return noise(1.0); }"),
+        ("a.vert", "void main() { gl_PointSize = noise(1.0); }"),
+    ] {
+        assert_refuses(&[LIBRARY, user], "p", &format!("{joined} {}", user.0));
+    }
+    for marked in ["", "glsl`${lib} void main() {}`;"] {
+        assert_refuses(&[("a.js", &format!("const lib = glsl`{}`; {marked}{splice}", LIBRARY.1))], "p", joined);
+    }
+    let body = ("lib.glsl", &*LIBRARY.1.replace('|', ""));
+    assert_refuses(&[("use.glsl", "float |noise(float x);"), body], "p", "at lib.glsl:1");
+}
+
+#[test]
+fn a_namesake_that_cannot_be_the_symbol_is_no_obstacle() {
+    let script = "import old from './old.glsl'; // `old;`\nlog(`old ${old(() => { old; })}`, 'old', Math.old());\n\
+        glsl`${old} void main() { @(); }`;\nglsl`#ifdef X\nint old;\n#endif\nvoid main() {}`;\n`/* old */ int a;`";
+    assert_renames(&[
+        ("old.glsl", "float @() { return 1.0; } int old(int a) { return a; }"),
+        ("use.js", script),
+        ("a.vert", "#ifdef X\n#include \"old.glsl\"\n#include \"c.inc\"\n#endif\nvoid main() { int old; }"),
+        ("b.vert", "#ifdef X\n#include \"c.inc\"\nint old;\n#endif"),
+        ("c.inc", "// old\n#define TWICE(old) (old + old)\nint f(int old) { int fresh = old; return fresh; }"),
+        ("d.vert", "float old(); void main() { old(); } float old() { return 0.0; }"),
+    ]);
+    let local = "#ifdef X\n#include \"c.glsl\"\n#endif\nvoid main() { float @; @++; }";
+    assert_renames(&[("a.vert", local), ("c.glsl", "float old;")]);
+}

@@ -1,6 +1,7 @@
 //! `textDocument/rename`. A rename is complete and changes no meaning, or it is refused with the reason.
 
 mod obstacles;
+mod raw;
 mod trial;
 
 use super::protocol::{Answer, Failure, field, range, text_edit};
