@@ -3,7 +3,7 @@
 use super::diagnostics;
 use super::protocol::{Answer, Position, field, text_edit};
 use super::workspace::Workspace;
-use crate::project::{Shader, line_end};
+use crate::project::{agreed_edits, line_end};
 use crate::{Diagnostic, Location};
 use serde_json::{Value, json};
 use std::collections::HashSet;
@@ -15,12 +15,13 @@ pub fn answer(workspace: &Workspace, params: &Value) -> Answer {
     let kinds = params["context"]["only"].as_array();
     let is_wanted = kinds.is_none_or(|kinds| kinds.iter().any(|kind| kind == "quickfix"));
     let (line_end, mut seen) = (line_end(document.file.text().as_bytes()), HashSet::new());
+    let agreed: HashSet<_> = agreed_edits(document.shaders()).into_iter().collect();
     let action = |diagnostic: &Diagnostic<Location>| {
         let (fix, place) = (diagnostic.fix.as_ref()?, &diagnostic.span);
         let is_here = *place.file == *document.file && place.range.start <= end && start <= place.range.end;
         let edits = fix.edits.iter().map(|(place, text)| text_edit(place, &text.replace('\n', line_end)));
-        let suits = |shader| fix.edits.iter().all(|edit| accepts(shader, edit));
-        (is_wanted && is_here && document.shaders().iter().all(suits) && seen.insert(diagnostic.key())).then(|| {
+        let is_agreed = |(place, text): &(Location, String)| agreed.contains(&(place.range.clone(), text.clone()));
+        (is_wanted && is_here && fix.edits.iter().all(is_agreed) && seen.insert(diagnostic.key())).then(|| {
             json!({
                 "title": fix.title,
                 "kind": "quickfix",
@@ -31,12 +32,4 @@ pub fn answer(workspace: &Workspace, params: &Value) -> Answer {
         })
     };
     Ok(document.shaders().iter().flat_map(|shader| &shader.diagnostics).filter_map(action).collect())
-}
-
-/// Two materials may share a template, so each shader that has the text must ask for the edit, as in `Project::fix`.
-fn accepts(shader: &Shader, (place, text): &(Location, String)) -> bool {
-    let mut own = shader.builds.iter().take(1).flat_map(|build| build.map.pieces()[0].source.verbatim());
-    let fixes = shader.diagnostics.iter().filter_map(|diagnostic| diagnostic.fix.as_ref());
-    !own.any(|bytes| bytes.contains(&place.range.start))
-        || fixes.flat_map(|fix| &fix.edits).any(|edit| edit.0.range == place.range && edit.1 == *text)
 }

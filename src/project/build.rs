@@ -86,7 +86,7 @@ impl Project {
     }
 
     /// The files of a build, and those that its text would include if `#if` or an error had not kept it from that.
-    #[cfg(feature = "cli")]
+    #[cfg(all(feature = "lsp", not(target_family = "wasm")))]
     pub(crate) fn possible_sources(&self, build: &Build) -> Vec<std::path::PathBuf> {
         let Some((assembly, settings)) = &build.recipe else { return Vec::new() };
         let read = build.map.pieces().iter().map(|piece| piece.source.clone());

@@ -16,7 +16,9 @@ impl Project {
         let original = self.read(path, &target.settings.options)?;
         let (mut bytes, mut count) = (original.clone(), 0);
         for _ in 0..MAX_ROUNDS {
-            let edits = edits(&self.check_target(&target, decode(bytes.clone()))?);
+            let mut edits = agreed_edits(&self.check_target(&target, decode(bytes.clone()))?);
+            // A second edit at one place waits for the next round.
+            edits.dedup_by(|(later, _), (earlier, _)| later.start < earlier.end || later.start == earlier.start);
             if edits.is_empty() {
                 break;
             }
@@ -32,8 +34,8 @@ impl Project {
     }
 }
 
-/// In order, and no two at one place.
-fn edits(shaders: &[Shader]) -> Vec<(Range<usize>, String)> {
+/// The edits that suit every shader of a file, in order.
+pub fn agreed_edits(shaders: &[Shader]) -> Vec<(Range<usize>, String)> {
     let proposed = |shader: &Shader| -> HashSet<_> {
         let fixes = shader.diagnostics.iter().filter_map(|diagnostic| diagnostic.fix.as_ref());
         fixes.flat_map(|fix| &fix.edits).map(|(place, text)| (place.range.clone(), text.clone())).collect()
@@ -51,9 +53,7 @@ fn edits(shaders: &[Shader]) -> Vec<(Range<usize>, String)> {
         }
     }
     let agreed = edits.into_iter().zip(is_vetoed).filter(|&(_, is_vetoed)| !is_vetoed);
-    let mut edits: Vec<_> = agreed.map(|(edit, _)| edit.clone()).collect();
-    edits.dedup_by(|(later, _), (earlier, _)| later.start < earlier.end || later.start == earlier.start);
-    edits
+    agreed.map(|(edit, _)| edit.clone()).collect()
 }
 
 /// The line break that a file uses.

@@ -59,7 +59,7 @@ pub use walk::Found;
 pub(crate) use {cache::lock, config::Named, host::is_host, lookup::CONFIG_NAME};
 pub(crate) use {config::PRESETS, files::decode};
 #[cfg(all(feature = "lsp", not(target_family = "wasm")))]
-pub(crate) use {fix::line_end, names::is_in_package, names::partner, walk::may_hold_shaders};
+pub(crate) use {fix::agreed_edits, fix::line_end, names::is_in_package, names::partner, walk::may_hold_shaders};
 
 use crate::{File, Options, Stage};
 use cache::Cache;
