@@ -3,6 +3,8 @@
 use crate::Folder;
 use pretty_assertions::assert_eq;
 
+const BAD: &str = "void main() { gl_FragColor = nope; }";
+
 #[test]
 fn marked_templates_are_checked_at_their_places_in_the_file() {
     let script = r"// glsl`not a template`
@@ -133,4 +135,20 @@ fn the_shader_of_a_material_is_checked_or_skipped_aloud_however_it_is_made() {
     }
     folder.write("a.js", "x = { vertexShader: load(`${folder}/a.vert`, `data:text/plain;base64,${more}`) }");
     folder.assert_finds("a.js", &[]);
+}
+
+#[test]
+fn an_element_that_closes_itself_hides_no_script() {
+    let (template, shader) = (
+        format!("<script>const fs = glsl`{BAD}`</script>"),
+        format!("<script type=x-shader/x-fragment>{BAD}</script>"),
+    );
+    for (name, page) in [
+        ("a.vue", format!("<template><textarea v-model='x' /><Title /><iframe /></template>{template}")),
+        ("a.html", format!("<svg><title/><style/><script href='a.js'/></svg>{shader}")),
+        ("a.html", format!("<textarea>{shader}<!--</textarea>{shader}")),
+        ("a.html", format!("<script type='x-shader/x-fragment'/>{BAD}</script>")),
+    ] {
+        Folder::with(&[(name, &page)]).assert_finds(name, &[(name, "error[undeclared-name]")]);
+    }
 }

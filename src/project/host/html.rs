@@ -3,17 +3,24 @@
 use super::{Unit, in_script};
 use crate::project::names::hint_in;
 use crate::{Excerpt, File, Limits, Stage};
-use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
+use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer, naive_next_state};
 use std::ops::Range;
 use std::sync::Arc;
 
 pub fn units(file: &Arc<File>, limits: &Limits) -> Vec<Unit> {
-    let mut emitter = DefaultEmitter::<usize>::new_with_span();
-    emitter.naively_switch_states(true);
+    let mut tokens = Tokenizer::new_with_emitter(file.text(), DefaultEmitter::<usize>::new_with_span());
     let (mut units, mut open) = (Vec::new(), None);
-    for token in Tokenizer::new_with_emitter(file.text(), emitter).flatten() {
+    while let Some(Ok(token)) = tokens.next() {
         match token {
-            Token::StartTag(tag) if tag.name == b"script" => open = Some(tag),
+            Token::StartTag(tag) if tag.name == b"script" && is_empty(&tag) => {
+                units.extend(script(file, &tag, tag.span.end, limits))
+            }
+            Token::StartTag(tag) if !is_empty(&tag) => {
+                if let Some(state) = naive_next_state(&tag.name) {
+                    tokens.set_state(state);
+                }
+                open = Some(tag).filter(|tag| tag.name == b"script");
+            }
             Token::EndTag(end) => {
                 units.extend(open.take().iter().flat_map(|tag| script(file, tag, end.span.start, limits)))
             }
@@ -26,6 +33,12 @@ pub fn units(file: &Arc<File>, limits: &Limits) -> Vec<Unit> {
         units.iter_mut().filter(|unit| unit.stage.is_some()).for_each(|unit| _ = unit.program.get_or_insert(0));
     }
     units
+}
+
+/// In components and in SVG, `/>` ends an element. HTML ignores it, so a script without a source may still have text.
+fn is_empty(tag: &StartTag<usize>) -> bool {
+    let has_source = || tag.attributes.keys().any(|name| name.ends_with(b"src") || name.ends_with(b"href"));
+    tag.self_closing && (tag.name != b"script" || has_source())
 }
 
 fn script(file: &Arc<File>, tag: &StartTag<usize>, end: usize, limits: &Limits) -> Vec<Unit> {
