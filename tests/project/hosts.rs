@@ -124,6 +124,8 @@ fn the_shader_of_a_material_is_checked_or_skipped_aloud_however_it_is_made() {
     let wrong = "`void main() { gl_PointSize = 1; }`";
     for (script, finding) in [
         ("const head = 'int a;'; x = { vertexShader: head + WRONG }", "error[type-mismatch]"),
+        ("x = { vertexShader: 'void main() { gl_PointSize = 1; }' }", "error[type-mismatch]"),
+        ("const a = 'void main() {'; x = { vertexShader: a + 'gl_PointSize = 1; }' }", "error[type-mismatch]"),
         ("x = { vertexShader: WRONG.trim() }", "error[type-mismatch]"),
         ("const code = WRONG; x = { vertexShader: code.trim() }", "error[type-mismatch]"),
         ("x = { vertexShader: WRONG.replace('a', 'b') }", "warning[not-checked]"),
@@ -150,5 +152,35 @@ fn an_element_that_closes_itself_hides_no_script() {
         ("a.html", format!("<script type='x-shader/x-fragment'/>{BAD}</script>")),
     ] {
         Folder::with(&[(name, &page)]).assert_finds(name, &[(name, "error[undeclared-name]")]);
+    }
+}
+
+#[test]
+fn text_that_declares_main_is_reported_unless_a_shader_took_it_in() {
+    let folder = Folder::with(&[]);
+    for script in [
+        "function fs() { return `BAD` } x = { fragmentShader: fs() }",
+        "const fs = () => `BAD`; x = { fragmentShader: fs() }",
+        "const base = `BAD`; let fs = base; x = { fragmentShader: fs }",
+        "const base = `BAD`, p = base.replace('a', 'b'); x = { fragmentShader: p + 'x' }",
+        "const S = { frag: `BAD` }; x = { fragmentShader: S.frag }",
+        "class A { fs = `BAD`; f() { return { fragmentShader: this.fs } } }",
+        "x = { fragmentShader: ['void main() {', '}'].join('\\n') }",
+        "m.fragmentShader = `BAD`",
+        "m.fragmentShader = head.replace('MAIN', 'BAD')",
+        "const fs = `BAD`; x = <shaderMaterial fragmentShader={fs} />",
+        "lines.push('void main() {'); gl.createShader(gl.VERTEX_SHADER)",
+        "const a = `void main() {}`; x = { vertexShader: a }; y = { vertexShader: patch(a) }",
+    ] {
+        folder.write("a.js", script.replace("BAD", BAD));
+        folder.assert_finds("a.js", &[("a.js:1:", "warning[not-checked]")]);
+    }
+    for script in [
+        "s.fragmentShader = s.fragmentShader.replace('void main() {', head + `float f() {} void main() { ${more}`)",
+        "const java = `public static void main(String[] words) {}`",
+        "x = { fragmentShader: 'a.frag' } // void main() {}",
+    ] {
+        folder.write("a.js", script);
+        folder.assert_finds("a.js", &[]);
     }
 }

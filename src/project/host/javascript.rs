@@ -3,6 +3,7 @@
 
 use super::Unit;
 use super::template::{Binding, Evaluator, STEP_COST, is_glsl_tag, last_name};
+use super::unmarked::{Unmarked, is_code};
 use crate::project::{Define, names};
 use crate::{Excerpt, File, Limits, Source, Stage};
 use oxc_allocator::Allocator;
@@ -11,7 +12,7 @@ use oxc_ast::ast::{self, Expression, ObjectExpression, ObjectPropertyKind, Templ
 use oxc_ast_visit::{Visit, walk};
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::{GetSpan, SourceType, Span};
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -59,12 +60,11 @@ pub fn parse(file: &Arc<File>, range: Range<usize>, extension: &str, limits: &Li
     let marked = parsed.program.comments.iter().filter(is_mark).map(after).collect();
     let mut script = Script { marked, max_depth: limits.script_depth, ..Script::default() };
     script.visit_program(&parsed.program);
-    let held = script.references.iter().filter(|(_, name)| script.holders.contains(name));
-    script.plain_code.extend(held.map(|&(start, _)| start));
+    let mut unmarked = std::mem::take(&mut script.unmarked);
     let source = Source::from(file.clone());
     let budget = limits.included_bytes as usize;
-    let mut units =
-        script.units(Evaluator { bindings: &script.bindings, file: &source, offset, budget, spliced: HashSet::new() });
+    let evaluator = Evaluator { bindings: &script.bindings, file: &source, offset, budget, spliced: HashSet::new() };
+    let mut units = script.units(evaluator, &mut unmarked);
     units.extend(script.too_deep.into_iter().flat_map(|at| too_deep(at as usize)));
     units
 }
@@ -86,12 +86,7 @@ struct Script<'a> {
     bindings: HashMap<&'a str, Binding<'a>>,
     /// By their start.
     strings: BTreeMap<u32, Marked<'a>>,
-    /// The starts of the templates that are not marked and seem to hold code. In the end, also of the uses of `holders`.
-    plain_code: BTreeSet<u32>,
-    /// The names that such templates go into.
-    holders: HashSet<&'a str>,
-    /// Each use of a name, with its start.
-    references: Vec<(u32, &'a str)>,
+    unmarked: Unmarked<'a>,
     materials: Vec<Material<'a>>,
     max_depth: u32,
     too_deep: Option<u32>,
@@ -128,7 +123,10 @@ impl<'a> Visit<'a> for Script<'a> {
                     .and_modify(|known| *known = Binding::Unknown)
                     .or_insert(binding);
             }
-            AstKind::IdentifierReference(name) => self.references.push((name.span.start, name.name.as_str())),
+            AstKind::IdentifierReference(name) => {
+                _ = self.unmarked.references.insert(name.span.start, name.name.as_str())
+            }
+            AstKind::StringLiteral(text) if names::mentions_main(&text.value) => self.code(text.span, &text.value),
             AstKind::TemplateLiteral(template) => self.template(template),
             AstKind::ObjectExpression(object) if STAGE_KEYS.iter().any(|(key, _)| property(object, key).is_some()) => {
                 let class =
@@ -181,11 +179,11 @@ impl<'a> Script<'a> {
         let is_tagged = matches!(value, Expression::TaggedTemplateExpression(tagged) if is_glsl_tag(&tagged.tag));
         let is_passed = matches!(outwards.peek(), Some(Expression::CallExpression(call)) if is_glsl_tag(&call.callee));
         if !is_tagged && !is_passed && !self.marked.contains(&template.span.start) {
-            // A path, an address or a message seldom has a semicolon that ends a statement.
-            let is_code = |text: &str| text.split(';').skip(1).any(|after| !after.starts_with(char::is_alphanumeric));
-            if template.quasis.iter().any(|stretch| is_code(&stretch.value.raw)) {
-                self.plain_code.insert(template.span.start);
-                self.holders.extend(self.holder());
+            let text =
+                Vec::from_iter(template.quasis.iter().map(|it| it.value.cooked.unwrap_or(it.value.raw).as_str()));
+            let text = text.join(" ");
+            if is_code(&text) {
+                self.code(template.span, &text);
             }
             return;
         }
@@ -215,6 +213,13 @@ impl<'a> Script<'a> {
         self.strings.insert(value.span().start, marked);
     }
 
+    fn code(&mut self, literal: Span, text: &str) {
+        let user =
+            self.expressions.iter().rev().skip(1).find(|outer| !matches!(outer, Expression::BinaryExpression(_)));
+        let callee = if let Some(Expression::CallExpression(call)) = user { last_name(&call.callee) } else { None };
+        self.unmarked.add(literal.start, text, self.holder(), callee);
+    }
+
     /// The variable or the property that the current expression goes into.
     fn holder(&self) -> Option<&'a str> {
         let name = self.ancestors.iter().rev().find_map(|node| match node {
@@ -230,24 +235,15 @@ impl<'a> Script<'a> {
         name.flatten()
     }
 
-    /// The shader of a material, if it is made of templates that are not checked on their own.
-    fn unmarked(&self, value: &'a Expression<'a>, evaluator: &Evaluator<'a, '_>) -> Option<Marked<'a>> {
-        let (value, is_trimmed) = trimmed(value).map_or((value, false), |inner| (evaluator.follow(inner), true));
-        let Span { start, end, .. } = value.span();
-        let has_code =
-            matches!(value, Expression::TemplateLiteral(_)) || self.plain_code.range(start..end).next().is_some();
-        has_code.then_some(Marked { value, name: None, is_trimmed, method: None })
-    }
-
-    fn units(&self, mut evaluator: Evaluator<'a, '_>) -> Vec<Unit> {
+    fn units(&self, mut evaluator: Evaluator<'a, '_>, unmarked: &mut Unmarked<'a>) -> Vec<Unit> {
         let (mut units, mut alone) = (Vec::new(), self.strings.clone());
         for material in &self.materials {
             for (key, stage) in STAGE_KEYS {
                 let Some(value) = property(material.object, key).map(|value| evaluator.follow(value)) else { continue };
                 let marked = self.strings.get(&value.span().start).copied();
-                let Some(marked) = marked.or_else(|| self.unmarked(value, &evaluator)) else { continue };
+                let Some(marked) = marked.or_else(|| plain_shader(value, &evaluator, unmarked)) else { continue };
                 alone.remove(&value.span().start);
-                let mut unit = unit(marked, &mut evaluator);
+                let mut unit = unit(marked, &mut evaluator, unmarked);
                 (unit.stage, unit.class) = (Some(stage), material.class.map(String::from));
                 (unit.program, unit.may_get_defines) =
                     (Some(evaluator.range(material.object.span).end), material.class.is_none());
@@ -255,7 +251,8 @@ impl<'a> Script<'a> {
                 units.push(unit);
             }
         }
-        let alone: Vec<_> = alone.into_values().map(|marked| (marked.value, unit(marked, &mut evaluator))).collect();
+        let alone: Vec<_> =
+            alone.into_values().map(|marked| (marked.value, unit(marked, &mut evaluator, unmarked))).collect();
         // A part of another template is checked there, where it has what it needs.
         let is_part = |value: &Expression, unit: &Unit| {
             let start =
@@ -263,9 +260,24 @@ impl<'a> Script<'a> {
             evaluator.spliced.contains(&start) && !names::mentions_main(unit.source.text())
         };
         units.extend(alone.into_iter().filter(|(value, unit)| !is_part(value, unit)).map(|(_, unit)| unit));
+        for start in unmarked.left_over().filter(|start| !evaluator.spliced.contains(start)) {
+            let reason = "this text declares `main`, but only running the program would show what becomes of it";
+            units.push(Unit::blocked(evaluator.file.file(), evaluator.range(Span::sized(start, 1)), reason));
+        }
         units.sort_by_key(|unit| unit.range.start);
         units
     }
+}
+
+/// The shader of a material, if it is made of text that is not checked on its own.
+fn plain_shader<'a>(
+    value: &'a Expression<'a>,
+    evaluator: &Evaluator<'a, '_>,
+    unmarked: &Unmarked,
+) -> Option<Marked<'a>> {
+    let (value, is_trimmed) = trimmed(value).map_or((value, false), |inner| (evaluator.follow(inner), true));
+    let has_code = matches!(value, Expression::TemplateLiteral(_)) || unmarked.is_in(value.span());
+    has_code.then_some(Marked { value, name: None, is_trimmed, method: None })
 }
 
 /// The `text` of `text.trim()`.
@@ -275,7 +287,13 @@ fn trimmed<'a>(expression: &'a Expression<'a>) -> Option<&'a Expression<'a>> {
     TRIMS.contains(&method.static_property_name()?).then(|| method.object())
 }
 
-fn unit<'a>(marked: Marked<'a>, evaluator: &mut Evaluator<'a, '_>) -> Unit {
+fn unit<'a>(marked: Marked<'a>, evaluator: &mut Evaluator<'a, '_>, unmarked: &mut Unmarked<'a>) -> Unit {
+    let unit = evaluate(marked, evaluator);
+    unmarked.cover(marked.value.span(), unit.obstacle.is_some());
+    unit
+}
+
+fn evaluate<'a>(marked: Marked<'a>, evaluator: &mut Evaluator<'a, '_>) -> Unit {
     let (file, range) = (evaluator.file.file(), evaluator.range(marked.value.span()));
     let start = range.start;
     if let Some(method) = marked.method {

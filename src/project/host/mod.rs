@@ -6,6 +6,8 @@ mod html;
 mod javascript;
 #[cfg(feature = "javascript")]
 mod template;
+#[cfg(feature = "javascript")]
+mod unmarked;
 
 use super::{Defines, names};
 use crate::{Excerpt, File, Limits, Source, Stage};
@@ -123,11 +125,17 @@ pub fn included(file: Arc<File>, limits: &Limits) -> Result<Source, String> {
 /// Most scripts have no shader, and are not parsed.
 fn in_script(file: &Arc<File>, range: Range<usize>, extension: &str, limits: &Limits) -> Vec<Unit> {
     let text = &file.text()[range.clone()];
-    if !text.contains('`') || !["glsl", "GLSL", "vertexShader", "fragmentShader"].iter().any(|word| text.contains(word))
-    {
+    if !(speaks_of_shaders(text) && (text.contains('`') || names::mentions_main(text))) {
         return Vec::new();
     }
     javascript::units(file, range, extension, limits)
+}
+
+/// Other languages have a `void main(` too.
+fn speaks_of_shaders(text: &str) -> bool {
+    ["glsl", "GLSL", "x-shader", "vertexShader", "fragmentShader", "_SHADER", "gl_Position", "gl_Frag"]
+        .iter()
+        .any(|word| text.contains(word))
 }
 
 #[cfg(not(feature = "javascript"))]

@@ -33,7 +33,7 @@ pub struct Evaluator<'a, 'b> {
     pub offset: usize,
     /// How many more bytes all templates of the script may take together.
     pub budget: usize,
-    /// The templates that have gone into others, by their start.
+    /// The literals that have gone into others, by their start.
     pub spliced: HashSet<u32>,
 }
 
@@ -67,7 +67,10 @@ impl<'a> Evaluator<'a, '_> {
             Expression::TaggedTemplateExpression(tagged) if is_glsl_tag(&tagged.tag) => {
                 self.template(&tagged.quasi, out, depth)
             }
-            Expression::StringLiteral(literal) => self.substitute(&literal.value, span, out),
+            Expression::StringLiteral(literal) => {
+                self.spliced.insert(literal.span.start);
+                self.substitute(&literal.value, span, out)
+            }
             Expression::BooleanLiteral(literal) => self.substitute(&literal.value.to_string(), span, out),
             Expression::BinaryExpression(sum) if sum.operator == BinaryOperator::Addition => {
                 let is_number = |operand| {
