@@ -184,3 +184,17 @@ fn text_that_declares_main_is_reported_unless_a_shader_took_it_in() {
         folder.assert_finds("a.js", &[]);
     }
 }
+
+#[test]
+fn a_mark_holds_across_a_tag_and_parentheses() {
+    let folder = Folder::with(&[]);
+    for (script, finding) in [
+        ("x = /* glsl */ String.raw`float a = 1;`", "error[type-mismatch]"),
+        ("x = /* glsl */ ( (`float a = 1;`) )", "error[type-mismatch]"),
+        ("x = /* glsl */ String.raw`float a;\\n`", "warning[not-checked]"),
+        ("x = /* glsl */ dedent`float a = 1;`", "warning[not-checked]"),
+    ] {
+        folder.write("a.js", script);
+        folder.assert_finds("a.js", &[("a.js:1:", finding)]);
+    }
+}

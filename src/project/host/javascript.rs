@@ -56,7 +56,8 @@ pub fn parse(file: &Arc<File>, range: Range<usize>, extension: &str, limits: &Li
     let is_mark = |comment: &&ast::Comment| {
         comment.content_span().source_text(text).trim_matches('*').trim().eq_ignore_ascii_case("glsl")
     };
-    let after = |comment: &ast::Comment| (text.len() - text[comment.span.end as usize..].trim_start().len()) as u32;
+    let is_gap = |character: char| character.is_whitespace() || character == '(';
+    let after = |it: &ast::Comment| (text.len() - text[it.span.end as usize..].trim_start_matches(is_gap).len()) as u32;
     let marked = parsed.program.comments.iter().filter(is_mark).map(after).collect();
     let mut script = Script { marked, max_depth: limits.script_depth, ..Script::default() };
     script.visit_program(&parsed.program);
@@ -178,7 +179,8 @@ impl<'a> Script<'a> {
         let Some(mut value) = outwards.next() else { return };
         let is_tagged = matches!(value, Expression::TaggedTemplateExpression(tagged) if is_glsl_tag(&tagged.tag));
         let is_passed = matches!(outwards.peek(), Some(Expression::CallExpression(call)) if is_glsl_tag(&call.callee));
-        if !is_tagged && !is_passed && !self.marked.contains(&template.span.start) {
+        let is_commented = [value.span(), template.span].iter().any(|span| self.marked.contains(&span.start));
+        if !is_tagged && !is_passed && !is_commented {
             let text =
                 Vec::from_iter(template.quasis.iter().map(|it| it.value.cooked.unwrap_or(it.value.raw).as_str()));
             let text = text.join(" ");

@@ -1,7 +1,7 @@
 //! Works out the text of a JavaScript string without running the program, and keeps where each part is from.
 
 use crate::{Excerpt, Source};
-use oxc_ast::ast::{BinaryOperator, Expression, TemplateLiteral};
+use oxc_ast::ast::{BinaryOperator, Expression, TaggedTemplateExpression, TemplateLiteral};
 use oxc_span::{GetSpan, Span};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -64,7 +64,7 @@ impl<'a> Evaluator<'a, '_> {
         }
         match expression {
             Expression::TemplateLiteral(template) => self.template(template, out, depth),
-            Expression::TaggedTemplateExpression(tagged) if is_glsl_tag(&tagged.tag) => {
+            Expression::TaggedTemplateExpression(tagged) if changes_nothing(tagged) => {
                 self.template(&tagged.quasi, out, depth)
             }
             Expression::StringLiteral(literal) => {
@@ -177,6 +177,12 @@ fn escape(rest: &str) -> Option<(Option<char>, usize)> {
             Some((Some(control.unwrap_or(other)), other.len_utf8()))
         }
     }
+}
+
+/// Whether a template gives the same text with its tag as without.
+fn changes_nothing(tagged: &TaggedTemplateExpression) -> bool {
+    let has_escape = || tagged.quasi.quasis.iter().any(|stretch| stretch.value.raw.contains('\\'));
+    is_glsl_tag(&tagged.tag) || (tagged.tag.is_specific_member_access("String", "raw") && !has_escape())
 }
 
 /// `b` for both `b` and `a.b`.
