@@ -198,3 +198,27 @@ fn a_mark_holds_across_a_tag_and_parentheses() {
         folder.assert_finds("a.js", &[("a.js:1:", finding)]);
     }
 }
+
+#[test]
+fn the_type_of_a_script_hides_no_shader() {
+    for (page, finding) in [
+        (format!("<script type='text/typescript'>const fs: string = glsl`{BAD}`</script>"), "error[undeclared-name]"),
+        (format!("<script type=notjs>{BAD}</script><script type=importmap>{{}}</script>"), "warning[not-checked]"),
+    ] {
+        Folder::with(&[("a.html", &page)]).assert_finds(".", &[("a.html:1:", finding)]);
+    }
+}
+
+#[test]
+fn shaders_in_utf16_are_skipped_aloud() {
+    let folder = Folder::with(&[]);
+    let wide = |text: &str| Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes));
+    for (name, text) in [("a.js", "glsl`int a;`"), ("a.html", "<script type=x-shader/x-vertex>int a;</script>")] {
+        folder.write(name, wide(text));
+        folder.assert_finds(name, &[(&format!("{name}:1:1: warning[not-checked]"), "UTF-16")]);
+    }
+    for script in [wide("x = `a`"), "x = '\0', glsl`int a;`".into()] {
+        folder.write("a.js", script);
+        folder.assert_finds("a.js", &[]);
+    }
+}

@@ -1,7 +1,7 @@
 //! Shaders in a page: `<script type="x-shader/…">`, and the templates in its other scripts.
 
 use super::{Unit, in_script};
-use crate::project::names::hint_in;
+use crate::project::names::{hint_in, mentions_main};
 use crate::{Excerpt, File, Limits, Stage};
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer, naive_next_state};
 use std::ops::Range;
@@ -52,9 +52,12 @@ fn script(file: &Arc<File>, tag: &StartTag<usize>, end: usize, limits: &Limits) 
             return vec![Unit::blocked(file, tag.span.start..tag.span.end, reason)];
         }
         vec![shader(file, range, hint_in(&kind), hint_in(&attribute("id")))]
-    } else if matches!(&*kind, "" | "module" | "text/babel") || kind.ends_with("javascript") {
-        let language = attribute("lang");
-        in_script(file, range, if language.is_empty() { "js" } else { &language }, limits)
+    } else if kind.is_empty() || ["script", "module", "babel", "jsx"].iter().any(|word| kind.contains(word)) {
+        let (language, usual) = (attribute("lang"), if kind.contains("typescript") { "ts" } else { "js" });
+        in_script(file, range, if language.is_empty() { usual } else { &language }, limits)
+    } else if mentions_main(&file.text()[range]) {
+        let reason = "this script declares `main`, but its type is not `x-shader/x-vertex` or `x-shader/x-fragment`";
+        vec![Unit::blocked(file, tag.span.start..tag.span.end, reason)]
     } else {
         Vec::new()
     }

@@ -104,6 +104,9 @@ pub fn units(file: Arc<File>, stage: Option<Stage>, limits: &Limits) -> Vec<Unit
                 format!("the file is too long (limit `source_bytes`: {})", limits.source_bytes),
             )]
         }
+        Some(_) if hides_shaders_in_utf16(file.text()) => {
+            vec![Unit::blocked(&file, 0..0, "the file seems to be in UTF-16: save it as UTF-8")]
+        }
         Some(Host::Script) => in_script(&file, 0..file.text().len(), &extension(path), limits),
         Some(Host::Page) => html::units(&file, limits),
     };
@@ -136,6 +139,11 @@ fn speaks_of_shaders(text: &str) -> bool {
     ["glsl", "GLSL", "x-shader", "vertexShader", "fragmentShader", "_SHADER", "gl_Position", "gl_Frag"]
         .iter()
         .any(|word| text.contains(word))
+}
+
+/// A NUL alone proves nothing: a script may have one in a string.
+fn hides_shaders_in_utf16(text: &str) -> bool {
+    text.contains('\0') && !speaks_of_shaders(text) && speaks_of_shaders(&text.replace('\0', ""))
 }
 
 #[cfg(not(feature = "javascript"))]
