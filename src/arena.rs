@@ -237,6 +237,15 @@ pub(crate) fn room_for(tokens: usize) -> usize {
     tokens.clamp(256, 4096).next_power_of_two().max(tokens)
 }
 
+/// Frees a vector. After a large block is freed whole, glibc grows others by copying and keeps the old copies.
+pub(crate) fn release<T>(mut items: Vec<T>) {
+    if items.len() > LONG_LIST {
+        items.clear();
+        items.shrink_to(1);
+        std::hint::black_box(items);
+    }
+}
+
 /// Items sorted into numbered groups, in linear time. Each group keeps the order in which its items came.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Groups<T> {

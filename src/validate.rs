@@ -1,5 +1,6 @@
 //! The front end as one call: text in, verdict and tree out.
 
+use crate::arena::release;
 use crate::diagnostic::{Diagnostic, Report, Rule, Severity};
 use crate::index::{Index, Recorder};
 use crate::language::Names;
@@ -85,8 +86,9 @@ pub(crate) fn check_tokens<'a>(
     let mut recorder = trace.map(Recorder::new);
     let syntax = tokens.and_then(|mut tokens| {
         let syntax = syntax::parse(&mut tokens, &names, dialect.version, &options.limits, &mut report);
-        if let Some(recorder) = &mut recorder {
-            recorder.tokens = tokens;
+        match &mut recorder {
+            Some(recorder) => recorder.tokens = tokens,
+            None => release(tokens),
         }
         syntax
     });
