@@ -62,9 +62,9 @@ pub struct Include<'a> {
 }
 
 impl<'a> Include<'a> {
-    /// All that looks like a request in a file, even in a comment or in text that `#if` turns off.
+    /// All that looks like a request in a text, even in a comment or in text that `#if` turns off.
     #[cfg(feature = "project")]
-    pub(crate) fn mentioned_in(from: &'a File) -> impl Iterator<Item = Self> {
+    pub(crate) fn mentioned_in(source: &'a Source) -> impl Iterator<Item = Self> {
         let included = |line: &'a str| {
             let (_, rest) = line.split_once("include")?;
             leading_path(&rest[rest.find(['"', '\'', '<'])?..])
@@ -73,8 +73,9 @@ impl<'a> Include<'a> {
             let (_, arguments) = line.split_once("glslify")?.1.split_once('(')?;
             Some((arguments.split([',', ')']).next()?.trim().trim_matches(['"', '\'']), IncludeStyle::Module, ""))
         };
-        let requests = from.text().split(['\n', '\r']).filter_map(move |line| included(line).or(required(line)));
-        requests.map(move |(path, style, _)| Self { path, style, from })
+        let directives = source.text().split('#').skip(1).filter_map(|rest| rest.split(['\n', '\r']).next());
+        let requests = directives.filter_map(move |line| included(line).or(required(line)));
+        requests.map(move |(path, style, _)| Self { path, style, from: source.file() })
     }
 }
 

@@ -79,8 +79,8 @@ impl Project {
             return false;
         };
         let in_included = || {
-            let files = Resolver::new(self, settings, shader).reachable(vec![shader.clone()]);
-            files[1..].iter().any(|file| names::mentions_main(file.text()))
+            let sources = Resolver::new(self, settings, shader).reachable(vec![shader.clone()]);
+            sources[1..].iter().any(|source| names::mentions_main(source.text()))
         };
         build.map.inactive().iter().any(|&span| names::mentions_main(build.map.text(span))) || in_included()
     }
@@ -90,8 +90,8 @@ impl Project {
     pub(crate) fn possible_sources(&self, build: &Build) -> Vec<std::path::PathBuf> {
         let Some((assembly, settings)) = &build.recipe else { return Vec::new() };
         let read = build.map.pieces().iter().map(|piece| piece.source.clone());
-        let files = Resolver::new(self, settings, &assembly.shader).reachable(read.collect());
-        files.iter().filter_map(|file| file.path.clone()).collect()
+        let sources = Resolver::new(self, settings, &assembly.shader).reachable(read.collect());
+        sources.iter().filter_map(|source| source.file().path.clone()).collect()
     }
 }
 

@@ -2,11 +2,10 @@
 
 use super::settings::Settings;
 use super::{Kind, Project, decode, host};
-use crate::{Excerpt, File, Include, IncludeStyle, Includes, Source};
+use crate::{Excerpt, Include, IncludeStyle, Includes, Source};
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 /// Where a project's includes come from.
 pub type Finder = dyn Fn(&mut Resolver, Include) -> Result<Source, String> + Send + Sync;
@@ -46,17 +45,17 @@ impl<'a> Resolver<'a> {
         Ok(if is_spent { Excerpt::at(0).finish(source.file()) } else { source })
     }
 
-    /// The files of some texts, and of all that they mention, however indirectly.
-    pub fn reachable(&mut self, mut waiting: Vec<Source>) -> Vec<Arc<File>> {
-        let (mut seen, mut files) = (HashSet::new(), Vec::new());
-        while let Some(source) = waiting.pop() {
-            let from = source.file();
-            if seen.insert(from.identity().to_owned()) {
-                files.push(from.clone());
-                waiting.extend(Include::mentioned_in(from).filter_map(|include| self.find(include).ok()));
-            }
+    /// Some texts, and all that they mention, however indirectly. Each file comes once.
+    pub fn reachable(&mut self, mut sources: Vec<Source>) -> Vec<Source> {
+        let (mut seen, mut done) = (HashSet::new(), 0);
+        let mut is_new = |source: &Source| seen.insert(source.file().identity().to_owned());
+        sources.retain(&mut is_new);
+        while let Some(source) = sources.get(done).cloned() {
+            let found = Include::mentioned_in(&source).filter_map(|include| self.find(include).ok());
+            sources.extend(found.filter(&mut is_new));
+            done += 1;
         }
-        files
+        sources
     }
 
     fn search(&self, path: &str, style: IncludeStyle, folder: &Path) -> Result<Source, String> {

@@ -210,8 +210,8 @@ impl Project {
         let own = File::new("", Some(absolute), decode(self.read(path, &settings.options)?)).into();
         let around = [Stage::Vertex, Stage::Fragment].map(|stage| settings.surroundings(stage));
         let added = around.iter().flat_map(|around| around.prelude.iter().chain(&around.epilogue));
-        let files = include::Resolver::new(self, &settings, &own).reachable(added.chain([&own]).cloned().collect());
-        Ok(files.iter().filter_map(|file| file.path.clone()).collect())
+        let sources = include::Resolver::new(self, &settings, &own).reachable(added.chain([&own]).cloned().collect());
+        Ok(sources.iter().filter_map(|source| source.file().path.clone()).collect())
     }
 
     fn read(&self, path: &Path, options: &Options) -> Result<Vec<u8>, String> {
