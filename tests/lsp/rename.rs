@@ -167,7 +167,7 @@ fn a_use_behind_a_skipped_include_is_a_refusal() {
 #[test]
 fn code_that_the_program_may_join_with_a_library_is_a_refusal() {
     let joined = "may join it with the code at";
-    let splice = "gl.shaderSource(s, `${lib}\nvoid main() { gl_PointSize = noise(${f({})}); }`);";
+    let splice = "gl.shaderSource(s, `${lib}\nvoid g() { gl_PointSize = noise(${f({})}); }`);";
     for user in [
         ("a.js", &*format!("import lib from './lib.glsl'; /'/.test(s); {splice}")),
         ("a.js", "const text = lib + 'void main() {\\nnoise(1.0); }';"),
