@@ -64,7 +64,7 @@ fn an_out_dir_does_not_replace_an_included_file() {
     folder.write("src/a.vert", format!("#ifdef X\n#include \"../lib/a.vert\"\n#endif\n{CLEAN}"));
     folder.run("translate --target glsl330 --out-dir lib src").assert_failed("would replace the source");
     folder.write("lib/b.glsl", "#pragma glslify: import('./a.vert')\n");
-    for unread in ["#include <a.vert>", "#include 'b'"] {
+    for unread in ["#include <a.vert>", "#include 'b'", "#include \\\n <a.vert>", "#inc\\\r\nlude <a.vert>"] {
         folder.write("src/a.vert", format!("#ifdef X\n{unread}\n#endif\n{CLEAN}"));
         folder.run("translate -I lib --out-dir lib src").assert_failed("would replace the source");
     }
@@ -76,6 +76,7 @@ fn an_out_dir_spares_what_an_untranslated_file_or_the_configuration_needs() {
     for (other, text, options) in [
         ("src/b.js", "glsl`#include \"../lib/a.vert\"`", ""),
         ("src/b.vert", "#include /* shared */ \"../lib/a.vert\"", " --strict"),
+        ("src/b.vert", "#include /* on\ntwo lines */ \"../lib/a.vert\"", ""),
         ("essl.toml", "[fragment]\nprelude-files = [\"lib/a.vert\"]", ""),
     ] {
         let folder = Folder::with(&[("src/a.vert", CLEAN), ("lib/a.vert", CLEAN), (other, text)]);

@@ -49,6 +49,8 @@ pub fn run(arguments: &Translate, environment: &Environment, out: &mut impl Writ
                 return Err(Refusal::Skipped);
             }
             let shader = Shader::read(path, &session).map_err(Refusal::File)?;
+            let included = shader.build.map.pieces().iter().filter(|piece| piece.included_at.is_some());
+            sources.extend(included.filter_map(|piece| piece.source.file().path.clone()));
             if is_from_search(path) && shader.build.is_library && !session.project.has_main_turned_off(&shader.build) {
                 return Err(Refusal::Skipped);
             }

@@ -61,21 +61,23 @@ pub struct Include<'a> {
     pub from: &'a File,
 }
 
-impl<'a> Include<'a> {
-    /// All that looks like a request in a text, even in a comment or in text that `#if` turns off.
+impl Include<'_> {
+    /// Visits all that looks like a request in a text, even in a comment or in text that `#if` turns off.
     #[cfg(feature = "project")]
-    pub(crate) fn mentioned_in(source: &'a Source) -> impl Iterator<Item = Self> {
-        let included = |line: &'a str| {
+    pub(crate) fn each_mentioned_in(source: &Source, visit: impl FnMut(Include)) {
+        fn included(line: &str) -> Option<(&str, IncludeStyle, &str)> {
             let (_, rest) = line.split_once("include")?;
             leading_path(&rest[rest.find(['"', '\'', '<'])?..])
-        };
-        let required = |line: &'a str| {
+        }
+        fn required(line: &str) -> Option<(&str, IncludeStyle, &str)> {
             let (_, arguments) = line.split_once("glslify")?.1.split_once('(')?;
             Some((arguments.split([',', ')']).next()?.trim().trim_matches(['"', '\'']), IncludeStyle::Module, ""))
-        };
-        let directives = source.text().split('#').skip(1).filter_map(|rest| rest.split(['\n', '\r']).next());
-        let requests = directives.filter_map(move |line| included(line).or(required(line)));
-        requests.map(move |(path, style, _)| Self { path, style, from: source.file() })
+        }
+        let (joined, _) = super::splice::join_lines(source.text());
+        let text = joined.as_deref().unwrap_or(source.text());
+        let directives = text.split('#').skip(1).filter_map(|rest| rest.split(['\n', '\r']).next());
+        let requests = directives.filter_map(|line| included(line).or(required(line)));
+        requests.map(|(path, style, _)| Include { path, style, from: source.file() }).for_each(visit);
     }
 }
 

@@ -51,8 +51,7 @@ impl<'a> Resolver<'a> {
         let mut is_new = |source: &Source| seen.insert(source.file().identity().to_owned());
         sources.retain(&mut is_new);
         while let Some(source) = sources.get(done).cloned() {
-            let found = Include::mentioned_in(&source).filter_map(|include| self.find(include).ok());
-            sources.extend(found.filter(&mut is_new));
+            Include::each_mentioned_in(&source, |include| sources.extend(self.find(include).ok().filter(&mut is_new)));
             done += 1;
         }
         sources
