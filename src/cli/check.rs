@@ -70,7 +70,16 @@ pub fn run(arguments: &Check, environment: &Environment, out: &mut impl Write) -
 
 /// Gives the number of edits, and of the files that they were made in.
 fn fix(session: &Session, found: &Found, complain: impl Fn(String)) -> Result<(usize, usize), Failure> {
-    let paths: Vec<_> = found.files.iter().flatten().collect();
+    let (mut paths, mut needed_as_is) = (Vec::from_iter(found.files.iter().flatten()), HashSet::new());
+    session.each(
+        &paths,
+        |path| session.project.faultless_includes(path),
+        |files| {
+            needed_as_is.extend(files);
+            Ok(())
+        },
+    )?;
+    paths.retain(|path| !session.project.files().canonical(path).is_ok_and(|path| needed_as_is.contains(&path)));
     let (mut edits, mut files) = (0, 0);
     session.each(
         &paths,

@@ -32,6 +32,20 @@ impl Project {
         }
         Ok(count)
     }
+
+    /// The files that a file includes and finds no error in. With its macros they may be right as they are.
+    #[cfg(feature = "cli")]
+    pub(crate) fn faultless_includes(&self, path: &Path) -> HashSet<std::path::PathBuf> {
+        let mut faultless = HashSet::new();
+        for build in self.check(path).iter().flatten().flat_map(|shader| &shader.builds) {
+            let faulty: HashSet<_> =
+                build.errors().map(|error| build.map.piece(error.span).source.file().identity()).collect();
+            let included = build.map.pieces().iter().filter(|piece| piece.origin != crate::Origin::Own);
+            let files = included.map(|piece| piece.source.file()).filter(|file| !faulty.contains(file.identity()));
+            faultless.extend(files.filter_map(|file| file.path.clone()));
+        }
+        faultless
+    }
 }
 
 /// The edits that suit every shader of a file, in order.

@@ -191,6 +191,19 @@ fn a_fix_leaves_alone_a_template_that_another_material_needs_as_it_is() {
 }
 
 #[test]
+fn a_fix_leaves_alone_a_library_that_a_shader_needs_as_it_is() {
+    let library = "#ifndef T\n#define T float\n#endif\nT one() { return 1; }\n";
+    let shader = format!("#include \"lib.glsl\"\n{MAIN}");
+    let with_integers = format!("#define T int\n{shader}");
+    let folder = Folder::with(&[("lib.glsl", library), ("a.vert", &shader), ("b.vert", &with_integers)]);
+    assert_eq!(folder.run("check --fix .").status, 1);
+    assert_eq!(folder.read("lib.glsl"), library.as_bytes());
+    folder.write("b.vert", &shader);
+    assert_eq!(folder.run("check --fix .").status, 0);
+    assert_eq!(folder.read("lib.glsl"), library.replace("1;", "1.0;").as_bytes());
+}
+
+#[test]
 fn a_file_past_the_limit_is_neither_passed_nor_cut_short_by_a_fix() {
     let config = "limits.source_bytes = 200\n[[replace]]\npattern = '~+'\nwith = ''";
     let shader = format!("void main() {{ gl_PointSize = 1; }}{} wrong", "~".repeat(300));
