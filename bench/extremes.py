@@ -56,6 +56,16 @@ CASES = {
         CHECK,
         shader(lines(N, "if (uv.x == {i}.0) return; x = dFdx(x); s = texture(t, vec2(x)).r;")),
     ),
+    "marks-one-at-a-time": (
+        CHECK,
+        shader(
+            lines(N // 2 + 1, "float v{i} = 0.0;")
+            + "for (int i = 0; i < int(u); i++) {"
+            + ("x = float[](" + lines(N // 2, "v{i},") + "x)[int(u)];") * 10
+            + lines(N // 2, "v{i} = v{j};")
+            + f"if (u > 0.0) v{N // 2} = s; }} if (x > 0.0) discard;"
+        ),
+    ),
     "unwritten-locals": (CHECK, shader(lines(N, "float v{i}; if (u > {i}.0) v{i} = u; x += v{i};"))),
     "fission-groups": (
         TRANSLATE,

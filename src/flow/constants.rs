@@ -7,6 +7,8 @@ use crate::tree::{BinaryOp, Builtin, Precision, Scalar, ScalarType, UnaryOp};
 
 /// A value whose error grows on every trip of a loop would never settle.
 const MAX_CHANGES: u8 = 6;
+/// A phi with more operands could be read again for each of them, so every visit counts as a change.
+const WIDE: usize = 64;
 
 /// What is known of one value.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,7 +94,7 @@ impl Constants {
             None => user.precision == Some(Precision::High),
         };
         match self.fact(operand) {
-            Fact::Constant(known) if !keeps => Fact::Constant(known.rounded(user.precision)),
+            Fact::Constant(known) if !keeps => Fact::Constant(known.rounded(user.precision, ssa.version)),
             Fact::Same(_) | Fact::Varying if !keeps => Fact::Varying,
             Fact::Varying => Fact::Same(operand),
             fact => fact,
@@ -103,7 +105,10 @@ impl Constants {
     fn evaluate(&self, flow: &Propagator, id: ValueId) -> Fact {
         let (ssa, value) = (flow.ssa, &flow.ssa[id]);
         match value.op {
-            Op::Constant(constant) => Fact::Constant(Known::exactly(constant)),
+            // Not even `highp` holds every literal: a device may flush a denormal.
+            Op::Constant(constant) => {
+                Fact::Constant(Known::exactly(constant).rounded(Some(Precision::High), ssa.version))
+            }
             Op::Store(..) | Op::Chosen => self.converted(ssa, ssa.operands(id)[0], value),
             Op::Compute(operation) => self.compute(ssa, operation, value),
             Op::Phi => {
@@ -145,7 +150,8 @@ impl Constants {
                 *known = converted;
             }
         }
-        Known::compute(operation, &known[..operands.len()], value.precision).map_or(Fact::Varying, Fact::Constant)
+        Known::compute(operation, &known[..operands.len()], value.precision, ssa.version)
+            .map_or(Fact::Varying, Fact::Constant)
     }
 
     /// The operand that an operation gives unchanged. Float arithmetic has none: it may flush and round.
@@ -184,7 +190,7 @@ impl Client for Constants {
     #[inline]
     fn visit(&mut self, flow: &mut Propagator, id: ValueId) -> Status {
         let mut fact = self.evaluate(flow, id);
-        if fact == self.fact(id) {
+        if fact == self.fact(id) && flow.ssa[id].operands.len() <= WIDE {
             return Status::NotInteresting;
         }
         self.changes[id.index()] += 1;

@@ -170,7 +170,7 @@ impl<'a> Words<'a> {
         let ty = self.facts.ssa[value].ty;
         let right = match term {
             Term::Value(other) => self.name(other),
-            Term::Constant(..) => term.known(ty).map_or(String::new(), |known| known.value.to_string()),
+            Term::Constant(..) => term.known().map_or(String::new(), |known| known.value.to_string()),
         };
         // With a float that is not a number, `!(a < b)` is not `a >= b`.
         match (is_negated, ty == ScalarType::Float && relation != Relation::EQUAL) {

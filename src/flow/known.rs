@@ -1,5 +1,6 @@
 //! Constants as a GPU has them. The host's floats are not the GPU's, so each carries a bound on the difference.
 
+use crate::options::Version;
 use crate::ssa::Operation;
 use crate::tree::Builtin::*;
 use crate::tree::evaluate::fold;
@@ -29,6 +30,12 @@ pub(crate) const MEDIUMP_SMALLEST: f32 = 1.0 / 16384.0;
 /// By precision, the magnitude that every device can hold.
 const LARGEST: [f32; 3] = [2.0, 16384.0, f32::MAX];
 
+/// The bits of a signed integer that every device has, apart from the sign. GLSL ES 1.00 lets a float stand in for it.
+fn integer_bits(precision: Option<Precision>, version: Version) -> u32 {
+    let bits = if version == Version::Es100 { [7, 10, 16] } else { [7, 15, 31] };
+    bits[precision.unwrap_or(Precision::Medium) as usize]
+}
+
 impl Known {
     pub(super) fn exactly(value: Scalar) -> Self {
         Self { value, error: 0.0 }
@@ -50,8 +57,8 @@ impl Known {
     }
 
     /// After conversion to a precision (GLSL ES 3.00 section 4.5.1). No precision counts as `mediump`.
-    pub(super) fn rounded(self, precision: Option<Precision>) -> Self {
-        let precision = precision.unwrap_or(Precision::Medium);
+    pub(super) fn rounded(self, precision: Option<Precision>, version: Version) -> Self {
+        let (bits, precision) = (integer_bits(precision, version), precision.unwrap_or(Precision::Medium));
         let added = match self.value {
             Scalar::Float(x) => {
                 let (size, is_exact) = (x.abs() + self.error, self.error == 0.0);
@@ -68,15 +75,25 @@ impl Known {
                     Precision::High => (size * f32::EPSILON).max(f32::MIN_POSITIVE),
                 }
             }
-            Scalar::Int(x) if i64::from(x ^ (x >> 31)) >> [7, 15, 31][precision as usize] != 0 => f32::INFINITY,
-            Scalar::Uint(x) if u64::from(x) >> [8, 16, 32][precision as usize] != 0 => f32::INFINITY,
+            Scalar::Int(x) if i64::from(x ^ (x >> 31)) >> bits != 0 => f32::INFINITY,
+            Scalar::Uint(x) if u64::from(x) >> (bits + 1) != 0 => f32::INFINITY,
             Scalar::Int(_) | Scalar::Uint(_) | Scalar::Bool(_) => 0.0,
         };
         Self { error: self.error + added, ..self }
     }
 
     /// The result of an operation, or `None` if it is undefined or if rounding could decide it.
-    pub(super) fn compute(operation: Operation, operands: &[Self], precision: Option<Precision>) -> Option<Self> {
+    pub(super) fn compute(
+        operation: Operation,
+        operands: &[Self],
+        precision: Option<Precision>,
+        version: Version,
+    ) -> Option<Self> {
+        if matches!(operation, Operation::Binary(BinaryOp::ShiftLeft | BinaryOp::ShiftRight))
+            && operands[1].value.bits() > integer_bits(precision, version)
+        {
+            return None;
+        }
         let mut values = [Scalar::Bool(false); MAX_OPERANDS];
         values.iter_mut().zip(operands).for_each(|(value, operand)| *value = operand.value);
         let values = &mut values[..operands.len()];
@@ -84,7 +101,7 @@ impl Known {
         let own = own_error(operation, values, value, precision);
         let error = own + spread(operation, operands, values, value).unwrap_or(f32::INFINITY);
         let error = if error.is_nan() { f32::INFINITY } else { error };
-        (error == 0.0 || value.ty() == ScalarType::Float).then(|| Self { value, error }.rounded(precision))
+        (error == 0.0 || value.ty() == ScalarType::Float).then(|| Self { value, error }.rounded(precision, version))
     }
 }
 
@@ -102,6 +119,12 @@ fn own_error(operation: Operation, operands: &[Scalar], result: Scalar, precisio
         Operation::Binary(BinaryOp::Subtract) => sum(-b),
         Operation::Binary(BinaryOp::Multiply) => unless(a * b == result.number()),
         Operation::Convert(ScalarType::Float) => unless(a == result.number()),
+        // A device may multiply by the reciprocal.
+        Operation::Binary(BinaryOp::Divide)
+            if !(f32::MIN_POSITIVE..=LARGEST[precision]).contains(&(b.abs().recip() as f32)) =>
+        {
+            f32::INFINITY
+        }
         Operation::Binary(BinaryOp::Divide) | Operation::Function(Sqrt | Inversesqrt | Radians | Degrees, _) => {
             4.0 * unit * size
         }
@@ -109,7 +132,11 @@ fn own_error(operation: Operation, operands: &[Scalar], result: Scalar, precisio
         Operation::Function(Abs | Sign | Floor | Ceil | Trunc | RoundEven | Min | Max | Clamp | Step, _) => 0.0,
         Operation::Function(Mix, _) if operands[2].ty() == ScalarType::Bool => 0.0,
         Operation::Function(Fract, _) => sum(-a.floor()),
-        Operation::Function(Pow | Exp | Exp2 | Log | Log2, _) => 128.0 * unit * (size + 1.0),
+        Operation::Function(function @ (Pow | Exp | Exp2 | Log | Log2), _) => {
+            // The error of `exp2` grows with its argument, and `pow` multiplies that of `log2` by its exponent.
+            let exponent = if function == Pow { b.abs() as f32 } else { 0.0 };
+            ((128.0 + 8.0 * size.max(1.0).log2() + 4.0 * exponent) * unit).exp_m1() * (size + 1.0)
+        }
         Operation::Function(Dot | Mix | Length, _) => {
             let largest = operands.iter().fold(1.0, |largest, operand| operand.number().abs().max(largest));
             let count = operands.len() as f32;

@@ -11,6 +11,8 @@ use foldhash::HashSet;
 
 /// A value whose predicate keeps growing is taken to be marked always.
 const MAX_CHANGES: u8 = 8;
+/// Reading this many marks costs one step of the budget for predicates.
+const OPERANDS_PER_STEP: usize = 16;
 
 /// What makes a value marked.
 #[derive(Clone, Copy, PartialEq)]
@@ -169,6 +171,12 @@ struct Spread<'a, F> {
 impl<F: Fn(Op) -> Origin> Spread<'_, F> {
     fn gather(&mut self, flow: &Propagator, id: ValueId) -> (Predicate, u32) {
         let (ssa, constants) = (flow.ssa, self.flows.constants);
+        // In a loop, marks may come to one operand at a time, and each has them all read again.
+        let algebra = &mut self.flows.predicates.algebra;
+        if !algebra.spend(ssa[id].operands.len() / OPERANDS_PER_STEP) {
+            algebra.gave_up = true;
+            return (Predicate::TRUE, u32::MAX);
+        }
         // Most values take every operand as it is.
         if matches!(ssa[id].op, Op::Store(..) | Op::Compute(_)) {
             let marks = ssa.operands(id).iter().map(|operand| self.marks[operand.index()]);

@@ -11,12 +11,14 @@ mod build;
 mod dump;
 pub(crate) mod effects;
 mod layout;
+mod tails;
 mod verify;
 
 pub use crate::tree::evaluate::Operation;
 pub use build::Forms;
 
 use crate::arena::{Arena, Groups, Id, List, index_by_handle};
+use crate::options::Version;
 use crate::source::Span;
 use crate::tree::{ExprId, FunctionId, Precision, Scalar, ScalarType, StmtId, VariableId};
 use std::sync::OnceLock;
@@ -53,6 +55,8 @@ impl Default for Budget {
 pub struct Ssa {
     /// The function.
     pub function: FunctionId,
+    /// The version of its language, which says what each precision holds.
+    pub(crate) version: Version,
     /// Every value. Apart from a loop's phis, each comes after its operands.
     pub values: Arena<Value>,
     /// Every block. The first is the entry.

@@ -130,7 +130,7 @@ impl Algebra {
         let first = self.formulas.constraints.next_id();
         if let Atom::Compare(value, relation, term, precision) = atom {
             let subject = |term| Subject(value, term, precision);
-            let known = term.known(ty).filter(|known| known.error.is_finite());
+            let known = term.known().filter(|known| known.error.is_finite());
             known.inspect(|known| self.constrain(subject(None), ty, relation, known.bounds().map(ordinal)));
             // However a threshold is rounded, it is the same in two tests.
             if known.is_none_or(|known| known.error > 0.0) {

@@ -14,17 +14,17 @@ pub enum Atom {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Term {
     Value(ValueId),
-    /// The bits of the value and of its error.
-    Constant(u32, u32),
+    /// The type, and the bits of the value and of its error.
+    Constant(ScalarType, u32, u32),
 }
 
 impl Term {
     pub fn constant(known: Known) -> Self {
-        Self::Constant(known.value.bits(), known.error.to_bits())
+        Self::Constant(known.value.ty(), known.value.bits(), known.error.to_bits())
     }
 
-    pub fn known(self, ty: ScalarType) -> Option<Known> {
-        let Self::Constant(bits, error) = self else { return None };
+    pub fn known(self) -> Option<Known> {
+        let Self::Constant(ty, bits, error) = self else { return None };
         Some(Known { value: Scalar::from_bits(ty, bits), error: f32::from_bits(error) })
     }
 }

@@ -3,6 +3,7 @@
 use super::passes::Pass;
 use super::{Atom, Predicate, Relation, Scope, Term};
 use crate::flow::Known;
+use crate::options::Version;
 use crate::ssa::{Op, Operation, ValueId};
 use crate::tree::{BinaryOp, Builtin, Precision, Scalar, ScalarType, UnaryOp};
 use foldhash::HashMap;
@@ -94,7 +95,7 @@ impl Pass<'_> {
         precision: Option<Precision>,
     ) -> Predicate {
         // Two computed bounds that the host finds equal may differ on a device, so only a literal may be inexact.
-        let bound = |id| Some(self.literal(id)?.rounded(precision));
+        let bound = |id| Some(self.literal(id)?.rounded(precision, self.ssa.version));
         match (bound(left), bound(right)) {
             (_, Some(bound)) => self.against(left, relation, bound, precision),
             (Some(bound), _) => self.against(right, relation.mirrored(), bound, precision),
@@ -139,7 +140,7 @@ impl Pass<'_> {
         let (value, operands) = (&self.ssa[id], self.ssa.operands(id));
         let precision = value.precision.map_or(precision, |own| Some(precision.map_or(own, |outer| own.min(outer))));
         if let Some(known) = self.constants.known(id) {
-            return decide(known.rounded(precision), relation, bound);
+            return decide(known.rounded(precision, self.ssa.version), relation, bound);
         }
         match value.op {
             Op::Store(..) | Op::Chosen => self.by_paths(operands[0], relation, bound, precision, room),
@@ -148,11 +149,8 @@ impl Pass<'_> {
             }
             Op::Compute(Operation::Convert(ty)) if self.ssa[operands[0]].ty == ScalarType::Bool => {
                 let case = |flag| {
-                    decide(
-                        Known::compute(Operation::Convert(ty), &[Known::exactly(Scalar::Bool(flag))], precision)?,
-                        relation,
-                        bound,
-                    )
+                    let flag = [Known::exactly(Scalar::Bool(flag))];
+                    decide(Known::compute(Operation::Convert(ty), &flag, precision, self.ssa.version)?, relation, bound)
                 };
                 let (yes, no) = (case(true)?, case(false)?);
                 Some(if yes == no {
@@ -221,7 +219,7 @@ fn relation(op: BinaryOp) -> Relation {
 /// Compares two constants, unless rounding could change the outcome.
 fn decide(a: Known, relation: Relation, b: Known) -> Option<Predicate> {
     let holds = |op| {
-        Known::compute(Operation::Binary(op), &[a, b], Some(Precision::High))
+        Known::compute(Operation::Binary(op), &[a, b], Some(Precision::High), Version::Es300)
             .map(|known| known.value == Scalar::Bool(true))
     };
     let outcome = if holds(BinaryOp::Less)? {

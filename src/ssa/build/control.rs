@@ -12,7 +12,8 @@ pub struct Target {
     arrivals: Arrivals,
     /// The block that all of these paths started in.
     start: Option<BlockId>,
-    region: usize,
+    /// How many branches were open before it.
+    branches: usize,
     /// The outermost target that a path from in here goes to. If that is this one, none escapes.
     reach: usize,
 }
@@ -25,24 +26,15 @@ pub struct Arrivals {
     changes: Vec<(usize, usize, ValueId)>,
 }
 
-/// What a target became, once it is closed, and the branches that were made directly inside it.
-#[derive(Default)]
-pub struct Region {
-    join: Option<BlockId>,
-    escapes_to: Option<usize>,
-    branches: Vec<BlockId>,
-}
-
 impl Builder<'_> {
     /// Announces a join, and gives its index in `targets`.
     pub(super) fn open_target(&mut self) -> usize {
-        let (index, region) = (self.targets.len(), self.regions.len());
-        self.regions.push(Region::default());
+        let index = self.targets.len();
         self.targets.push(Target {
             checkpoint: self.slots.checkpoint(),
             arrivals: self.spare.pop().unwrap_or_default(),
             start: self.block,
-            region,
+            branches: self.open_branches.len(),
             reach: index,
         });
         index
@@ -59,9 +51,7 @@ impl Builder<'_> {
         let values = self.ssa.values.since(self.ssa[from].values.start());
         let block = &mut self.ssa.blocks[from];
         (block.values, block.outgoing, block.selector) = (values, outgoing, selector);
-        if let Some(target) = self.targets.last().filter(|_| selector.is_some()) {
-            self.regions[target.region].branches.push(from);
-        }
+        self.open_branches.extend(selector.map(|_| from));
         outgoing
     }
 
@@ -104,9 +94,8 @@ impl Builder<'_> {
 
     /// The blocks at whose end pixels may have left this path: for a join to come, or for an arm still to be built.
     pub(super) fn departures(&self) -> Vec<BlockId> {
-        let branches = self.targets.iter().flat_map(|target| &self.regions[target.region].branches).copied();
         let arrivals = self.targets.iter().flat_map(|target| &target.arrivals.edges);
-        branches.chain(arrivals.map(|&edge| self.ssa[edge].from)).collect()
+        self.open_branches.iter().copied().chain(arrivals.map(|&edge| self.ssa[edge].from)).collect()
     }
 
     /// Goes back to the state in which a target was opened, to build another path to it.
@@ -121,15 +110,16 @@ impl Builder<'_> {
         self.rewind(index);
         let Some(target) = self.targets.pop() else { return };
         self.merge(target.arrivals);
-        let escapes_to = (target.reach < index).then(|| self.targets[target.reach].region);
         if let Some(outer) = self.targets.last_mut() {
             outer.reach = outer.reach.min(target.reach);
         }
-        if let Some(block) = self.block.filter(|_| escapes_to.is_none()) {
-            self.ssa.blocks[block].rejoins = target.start;
+        // Paths that part at a branch have met again by the first join that none of them escapes.
+        if target.reach == index {
+            self.block.inspect(|&block| self.ssa.blocks[block].rejoins = target.start);
+            for branch in self.open_branches.drain(target.branches..) {
+                self.ssa.blocks[branch].reconverges = self.block;
+            }
         }
-        let region = &mut self.regions[target.region];
-        (region.join, region.escapes_to) = (self.block, escapes_to);
     }
 
     /// Starts a block with a phi for each slot on which its arrivals disagree. The slots must be rewound.
@@ -157,18 +147,5 @@ impl Builder<'_> {
         edges.clear();
         changes.clear();
         self.spare.push(Arrivals { edges, changes });
-    }
-
-    /// Paths that part at a branch have met again by the first join that none of them escapes.
-    pub(super) fn find_reconvergence(&mut self) {
-        // An outer region comes before those inside it.
-        for index in 0..self.regions.len() {
-            if let Some(outer) = self.regions[index].escapes_to {
-                self.regions[index].join = self.regions[outer].join;
-            }
-            for &branch in &self.regions[index].branches {
-                self.ssa.blocks[branch].reconverges = self.regions[index].join;
-            }
-        }
     }
 }

@@ -53,6 +53,7 @@ impl<'a> Forms<'a> {
         let size = 3 * reach.iter().map(|&function| summaries.of(function).size).sum::<usize>();
         let ssa = Ssa {
             function,
+            version: tree.version,
             values: Arena::with_capacity(size),
             blocks: Arena::with_capacity(size / 16),
             edges: Arena::with_capacity(size / 12),
@@ -79,7 +80,7 @@ impl<'a> Forms<'a> {
             spare: Vec::new(),
             candidates: Arena::default(),
             targets: Vec::new(),
-            regions: Vec::new(),
+            open_branches: Vec::new(),
             frame: call::Frame::default(),
             watch: neighbors::Watch::default(),
             format: (ScalarType::Float, None),
@@ -116,7 +117,8 @@ struct Builder<'a> {
     candidates: Arena<usize>,
     /// The joins that are still to come, innermost last.
     targets: Vec<control::Target>,
-    regions: Vec<control::Region>,
+    /// The blocks that end in a choice whose paths have not all met again.
+    open_branches: Vec<BlockId>,
     frame: call::Frame,
     watch: neighbors::Watch,
     /// The type and precision of the expression being computed.

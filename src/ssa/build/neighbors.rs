@@ -5,8 +5,10 @@
 use super::Builder;
 use crate::arena::List;
 use crate::ssa::effects::Effects;
+use crate::ssa::tails::Tails;
 use crate::ssa::{BlockId, EdgeId, Holder, Op, ValueId};
-use crate::tree::{Case, ExprId, Scalar, ScalarType, Stmt, Storage, VariableId};
+use crate::tree::{Case, ExprId, FunctionId, Scalar, ScalarType, Stmt, StmtId, Storage, VariableId};
+use foldhash::HashMap;
 use std::collections::BTreeSet;
 
 const UNTYPED: (ScalarType, Option<crate::tree::Precision>) = (ScalarType::Int, None);
@@ -15,32 +17,40 @@ const UNTYPED: (ScalarType, Option<crate::tree::Precision>) = (ScalarType::Int, 
 pub struct Watch {
     /// How many arguments of derivatives are being evaluated.
     depth: usize,
-    /// The slots that such arguments have read, of variables that change.
+    /// The slots that such arguments have read, of variables that may differ from pixel to pixel.
     slots: Vec<usize>,
     /// For each enclosing loop, a phi for what the pixels hold that left it on an earlier trip.
     lagging: Vec<ValueId>,
     /// The enclosing branches that have arms still to be built, which a device may run first.
     rivals: Vec<Rivals>,
+    /// Found when a derivative first asks.
+    tails: HashMap<FunctionId, Tails>,
 }
 
 struct Rivals {
     branch: BlockId,
+    function: Option<FunctionId>,
     arms: Arms,
     /// Found when a derivative first asks.
     writes: Option<Vec<VariableId>>,
 }
 
+/// The arms that are still to be built, with the statement that they belong to.
 #[derive(Clone, Copy)]
 pub enum Arms {
-    Else(List<Stmt>),
-    Cases(List<Case>),
+    Else(StmtId, List<Stmt>),
+    Cases(StmtId, List<Case>),
     Operand(Option<ExprId>),
 }
 
 impl Builder<'_> {
     #[inline]
     pub(super) fn get_watched(&mut self, slot: usize) -> ValueId {
-        let changes = |id: VariableId| self.tree[id].is_written || self.tree[id].storage == Storage::Local;
+        let changes = |id: VariableId| match self.tree[id].storage {
+            Storage::Local => true,
+            Storage::Parameter(_) => !self.tree.has_sampler(self.tree[id].ty),
+            _ => self.tree[id].is_written,
+        };
         if self.watch.depth > 0 && matches!(self.slots.holder(slot), Holder::Variable(id) if changes(id)) {
             self.watch.slots.push(slot);
         }
@@ -65,7 +75,7 @@ impl Builder<'_> {
 
     /// Builds code that other pixels pass by for `arms` at the end of the block `branch`.
     pub(super) fn beside(&mut self, branch: BlockId, arms: Arms, build: impl FnOnce(&mut Self)) {
-        self.watch.rivals.push(Rivals { branch, arms, writes: None });
+        self.watch.rivals.push(Rivals { branch, function: self.frame.function, arms, writes: None });
         build(self);
         self.watch.rivals.pop();
     }
@@ -79,16 +89,21 @@ impl Builder<'_> {
             work += effects.size + effects.mentions.len();
             effects.writes
         };
-        for Rivals { branch, arms, writes } in &mut self.watch.rivals {
+        for Rivals { branch, function, arms, writes } in &mut self.watch.rivals {
             let writes = writes.get_or_insert_with(|| match *arms {
-                Arms::Else(statements) => writes_of(statements, None),
+                Arms::Else(_, statements) => writes_of(statements, None),
                 Arms::Operand(expr) => writes_of(List::EMPTY, expr),
-                Arms::Cases(cases) => {
+                Arms::Cases(_, cases) => {
                     let all: BTreeSet<_> = tree[cases].iter().flat_map(|case| writes_of(case.body, None)).collect();
                     all.into_iter().collect()
                 }
             });
-            branches.extend(writes.binary_search(&variable).is_ok().then_some(*branch));
+            let mut is_written = writes.binary_search(&variable).is_ok();
+            if let (Arms::Else(statement, _) | Arms::Cases(statement, _), Some(function)) = (*arms, *function) {
+                let tails = self.watch.tails.entry(function).or_insert_with(|| Tails::new(tree, summaries, function));
+                is_written |= tails.writes(statement, variable);
+            }
+            branches.extend(is_written.then_some(*branch));
         }
         self.charge(work + self.watch.rivals.len());
         branches
@@ -106,7 +121,7 @@ impl Builder<'_> {
         let (mut departures, mut held, mut others) = (self.departures(), Vec::new(), Vec::new());
         departures.sort_unstable_by_key(|&block| std::cmp::Reverse(block));
         departures.dedup();
-        for slot in slots {
+        for &slot in &slots {
             let (now, mut work) = (self.get(slot), departures.len());
             let (mut past, mut value) = (self.slots.past(slot).peekable(), Some(now));
             for &departure in &departures {
@@ -125,6 +140,12 @@ impl Builder<'_> {
             if Some(self.ssa.function) != self.tree.main() {
                 others.push(self.add(Op::Outside(holder), &[], UNTYPED));
             }
+        }
+        // A pixel that differs in one slot may choose otherwise among the rest, as in `a[i]`.
+        if !held.is_empty() {
+            let own: Vec<_> = slots.iter().map(|&slot| self.get(slot)).collect();
+            let own = self.add(Op::Blend, &own, UNTYPED);
+            held.extend(BTreeSet::from_iter(held.iter().map(|&(block, _)| (block, own))));
         }
         others.extend(held.into_iter().map(|(block, value)| self.add_like(Op::Parked(block), &[value], 0)));
         others
