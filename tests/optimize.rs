@@ -67,6 +67,12 @@ fn a_constant_keeps_the_precision_of_its_operation() {
 }
 
 #[test]
+fn a_choice_that_raises_precision_is_not_left_for_the_driver_to_fold() {
+    let code = "uniform highp float h; void main() { bool low = true; o.x = (low ? u : h) * u; }";
+    assert_eq!(optimized(code), "{ bool low = true; o.x = (low ? u : h) * u; }");
+}
+
+#[test]
 fn nothing_is_left_for_the_driver_to_fold() {
     let code = "void main() { float k = -2.0; int i = 7; o.x = pow(k, 2.0) + sin(k); if (p) o.y = uv[i]; }";
     assert_eq!(optimized(code), "{ float k = -2.0; int i = 7; o.x = pow(k, 2.0) + sin(k); if (p) o.y = uv[i]; }");

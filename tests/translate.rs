@@ -229,6 +229,25 @@ fn a_constant_keeps_the_precision_of_its_operation_only_where_it_decides_it() {
 }
 
 #[test]
+fn the_default_precision_is_as_high_as_the_shader_s_own_and_as_any_value() {
+    let head = |source| code(Target::Essl, Stage::Fragment, source).split("uniform").next().unwrap().to_owned();
+    let unqualified = "precision highp float; precision highp int; uniform bool p;
+        void main() { gl_FragColor = vec4(int(p) * 70000 > 40000); }";
+    assert_eq!(head(unqualified), "#version 100\nprecision highp float;\nprecision highp int;\n");
+    let texel = "uniform highp sampler2D t; void main() { gl_FragColor = texture2D(t, vec2(0)); }";
+    assert_eq!(head(texel), "#version 100\nprecision highp float;\n");
+    assert_eq!(head(&texel.replace("highp ", "")), "#version 100\nprecision mediump float;\n");
+}
+
+#[test]
+fn a_constant_that_a_loop_s_condition_declares_has_its_effects_on_every_trip() {
+    let source = "int n; float[1] f() { n++; return float[1](1.0); }
+        void main() { while (const bool b = f().length() > 0) if (b && n > 2) break; }";
+    let code = reprinted(source);
+    assert!(code.contains("for (bool b = true; f().length() > 0;)"), "{code}");
+}
+
+#[test]
 fn floats_keep_their_bits() {
     let special = [0.0, -0.0, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, f32::MIN_POSITIVE, 1e-45, 7.038531e-26];
     let decimals = (0..3000).map(|step| step as f32 * 7.3 / 1000.0).chain((0..3000).map(|step| step as f32 / 100.0));

@@ -7,7 +7,7 @@ use crate::language::keyword::Keyword;
 use crate::preprocess::{Kind, Token};
 use crate::source::Span;
 use crate::syntax::{LoopHead, Statement, StatementId};
-use crate::tree::{ExprId, ExprKind, List, Loop, LoopKind, Stmt, StmtKind, Type, VariableId};
+use crate::tree::{ExprId, ExprKind, List, Loop, LoopKind, Scalar, Stmt, StmtKind, Type, VariableId};
 
 impl Checker<'_> {
     pub(super) fn loop_statement(&mut self, syntax: &LoopHead, body: StatementId) -> StmtKind {
@@ -64,15 +64,17 @@ impl Checker<'_> {
                 };
                 let target = reference(variable, &self.tree[variable], self.tree[variable].span);
                 let target = self.tree.exprs.push(target);
-                match self.tree[variable]
-                    .initializer
-                    .filter(|&value| !self.tree[target].is_const && self.tree[value].ty == self.tree[target].ty)
-                {
-                    Some(value) => {
+                match self.tree[variable].initializer.filter(|&value| self.tree[value].ty == self.tree[target].ty) {
+                    Some(value) if !self.tree[target].is_const => {
                         self.tree[variable].initializer = None;
                         self.assign(Token { kind: Kind::Assign, value: 0, span }, None, target, value)
                     }
-                    None => target,
+                    // `f().length() > 0` is constant, and yet calls `f` on every trip. The body sees only `true`.
+                    Some(value) if self.tree[value].has_effects && self.tree[value].ty == Type::BOOL => {
+                        self.tree[variable].initializer = Some(self.tree.add_scalar(Scalar::Bool(true), span));
+                        value
+                    }
+                    _ => target,
                 }
             }
         };

@@ -87,6 +87,8 @@ impl Checker<'_> {
                 self.scopes.set_precision(ty, precision);
                 if let Type::Sampler(sampler) = ty {
                     self.tree.remarks.sampler_precisions.push((sampler, token.span));
+                } else if precision == Precision::High {
+                    self.tree.remarks.high_defaults[usize::from(ty == Type::INT)] = true;
                 }
             }
             (Kind::Qualifier(Word::Precision(_)), _) => {

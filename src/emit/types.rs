@@ -35,13 +35,14 @@ fn default_precisions(tree: &Tree) -> [Precision; 2] {
     let variables = tree.variables.values().map(|variable| (variable.ty, variable.precision));
     let fields = tree.structs.iter().flat_map(|(_, found)| &found.fields).map(|field| (field.ty, field.precision));
     let results = tree.functions.iter().map(|(_, function)| (function.result, function.precision));
-    let mut defaults = [Precision::Medium; 2];
-    for (ty, precision) in variables.chain(fields).chain(results) {
-        if let (Type::Basic(shape), Some(Precision::High)) = (tree.element(ty), precision) {
-            defaults[usize::from(shape.scalar.is_integer())] = Precision::High;
+    let values = tree.exprs.iter().map(|(_, expr)| (expr.ty, expr.precision));
+    let mut is_high = tree.remarks.high_defaults;
+    variables.chain(fields).chain(results).chain(values).for_each(|(ty, precision)| {
+        if let (Some(Precision::High), Type::Basic(shape)) = (precision, tree.element(ty)) {
+            is_high[usize::from(shape.scalar.is_integer())] |= shape.scalar != ScalarType::Bool;
         }
-    }
-    defaults
+    });
+    is_high.map(|is_high| if is_high { Precision::High } else { Precision::Medium })
 }
 
 const DEPTH_RANGE: Name = Name::fixed("gl_DepthRangeParameters");

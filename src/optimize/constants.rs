@@ -80,6 +80,8 @@ impl Simplifier<'_> {
                 }
             }
             ExprKind::Field(base, _) | ExprKind::Swizzle(base, _) => keep(base),
+            // A driver that folds the choice forgets the precision of the other arm.
+            ExprKind::Conditional(test, yes, no) if tree[yes].precision != tree[no].precision => keep(test),
             _ => {}
         }
         operands

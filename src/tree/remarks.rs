@@ -9,6 +9,8 @@ pub struct Remarks {
     pub macro_uses: Vec<MacroUse>,
     /// Each `#extension` line that follows code, with the start of that code.
     pub late_extensions: Vec<(Span, Span)>,
+    /// Whether a `precision` statement makes `float` high, and likewise `int`.
+    pub high_defaults: [bool; 2],
     /// The `precision` statements for samplers.
     pub sampler_precisions: Vec<(Sampler, Span)>,
     /// Operations that were folded although their result is undefined. The tree has a constant in their place.
