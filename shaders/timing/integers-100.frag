@@ -10,6 +10,6 @@ void main() {
     if (large + 1 == large)
         if (is_lit) discard;
         //  ^^^^^^ error[timing-branch]
-    if (small + 1 == small)
+    if (small + 1 == small || large < 0)
         if (is_lit) discard;
 }

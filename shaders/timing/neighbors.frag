@@ -63,6 +63,15 @@ void later_trips_run_first(float texel) {
     }
 }
 
+void later_trips_of_any_number(float texel) {
+    float own = 0.0;
+    for (int i = 0; i < trips; i++) {
+        own = i == 0 ? 0.0 : texel;
+        if (i == 0 && uv.x > 0.5) { own = 0.0; if (dFdx(own) > 0.5) discard; break; }
+        //                                         ^^^^^^^^^^^^^^^ error[timing-branch]
+    }
+}
+
 // No pixel gets ahead if all jump together, or if the jump stays inside the branch.
 void stays_in_step(float texel) {
     float late = 0.0;
@@ -74,11 +83,23 @@ void stays_in_step(float texel) {
     late = texel;
 }
 
+float clamped(float x) { return clamp(x, 0.0, 1.0); }
+
+// Only what the other pixels really write there counts: not another component, or what another call returns.
+void writes_elsewhere(float texel) {
+    vec3 both = vec3(clamped(uv.x), uv.y, 0.0);
+    if (uv.x > 0.5) { color = texture(photo, both.xy); return; }
+    both.x -= 0.5;
+    both.z = clamped(texel);
+}
+
 void main() {
     float texel = texture(photo, uv).r;
     chooses_otherwise(vec2(0.0, texel));
     tail_runs_first(texel);
     arm_runs_last(texel);
     later_trips_run_first(texel);
+    later_trips_of_any_number(texel);
     stays_in_step(texel);
+    writes_elsewhere(texel);
 }

@@ -71,6 +71,11 @@ void main() {
     if (parts[1][0] > 0.5) discard;
     //  ^^^^^^^^^^^^^^^^^ error[timing-branch]
 
+    // So two reads of one variable may differ.
+    int count = trips;
+    if (count != count + (count++, 0)) { if (texel > 0.5) discard; }
+    //                                       ^^^^^^^^^^^ error[timing-branch]
+
     // A parameter that is not written may leave its argument as it is.
     float untouched = 0.0;
     skip(untouched, untouched = texel);

@@ -29,12 +29,10 @@ const MAX_INEXACT: usize = 3;
 pub(crate) const MEDIUMP_SMALLEST: f32 = 1.0 / 16384.0;
 /// By precision, the magnitude that every device can hold.
 const LARGEST: [f32; 3] = [2.0, 16384.0, f32::MAX];
-
-/// The bits of a signed integer that every device has, apart from the sign. GLSL ES 1.00 lets a float stand in for it.
-fn integer_bits(precision: Option<Precision>, version: Version) -> u32 {
-    let bits = if version == Version::Es100 { [7, 10, 16] } else { [7, 15, 31] };
-    bits[precision.unwrap_or(Precision::Medium) as usize]
-}
+/// By precision, the bits that every device has for an integer.
+const INTEGER_BITS: [u32; 3] = [8, 16, 32];
+/// Likewise the significant bits of a float, which may stand in for an integer in GLSL ES 1.00.
+const FLOAT_DIGITS: [u32; 3] = [8, 11, 24];
 
 impl Known {
     pub(super) fn exactly(value: Scalar) -> Self {
@@ -58,7 +56,8 @@ impl Known {
 
     /// After conversion to a precision (GLSL ES 3.00 section 4.5.1). No precision counts as `mediump`.
     pub(super) fn rounded(self, precision: Option<Precision>, version: Version) -> Self {
-        let (bits, precision) = (integer_bits(precision, version), precision.unwrap_or(Precision::Medium));
+        let precision = precision.unwrap_or(Precision::Medium);
+        let (bits, digits) = (INTEGER_BITS[precision as usize], FLOAT_DIGITS[precision as usize]);
         let added = match self.value {
             Scalar::Float(x) => {
                 let (size, is_exact) = (x.abs() + self.error, self.error == 0.0);
@@ -75,8 +74,13 @@ impl Known {
                     Precision::High => (size * f32::EPSILON).max(f32::MIN_POSITIVE),
                 }
             }
-            Scalar::Int(x) if i64::from(x ^ (x >> 31)) >> bits != 0 => f32::INFINITY,
-            Scalar::Uint(x) if u64::from(x) >> (bits + 1) != 0 => f32::INFINITY,
+            Scalar::Int(x) if i64::from(x ^ (x >> 31)) >> (bits - 1) != 0 => f32::INFINITY,
+            Scalar::Uint(x) if u64::from(x) >> bits != 0 => f32::INFINITY,
+            Scalar::Int(x)
+                if version == Version::Es100 && x.unsigned_abs().unbounded_shr(x.trailing_zeros() + digits) != 0 =>
+            {
+                f32::INFINITY
+            }
             Scalar::Int(_) | Scalar::Uint(_) | Scalar::Bool(_) => 0.0,
         };
         Self { error: self.error + added, ..self }
@@ -90,7 +94,7 @@ impl Known {
         version: Version,
     ) -> Option<Self> {
         if matches!(operation, Operation::Binary(BinaryOp::ShiftLeft | BinaryOp::ShiftRight))
-            && operands[1].value.bits() > integer_bits(precision, version)
+            && operands[1].value.bits() >= INTEGER_BITS[precision.unwrap_or(Precision::Medium) as usize]
         {
             return None;
         }

@@ -157,8 +157,12 @@ impl<'a> Propagator<'a> {
     fn visit_block(&mut self, client: &mut impl Client, block: BlockId) {
         self.is_block_queued[block.index()] = false;
         if !std::mem::replace(&mut self.executable.blocks[block.index()], true) {
-            // No user needs telling: each comes later, or is a phi whose edge is still to be taken.
-            self.ssa.values_in(block).for_each(|value| _ = self.visit(client, value));
+            for value in self.ssa.values_in(block) {
+                // Otherwise no user needs telling: each comes later, or is a phi whose edge is still to be taken.
+                if self.visit(client, value) != Status::NotInteresting && self.ssa.has_late_operands {
+                    self.notify_users(value);
+                }
+            }
         }
         match client.choose(self, block) {
             Choice::None => {}

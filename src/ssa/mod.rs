@@ -11,7 +11,6 @@ mod build;
 mod dump;
 pub(crate) mod effects;
 mod layout;
-mod tails;
 mod verify;
 
 pub use crate::tree::evaluate::Operation;
@@ -57,7 +56,7 @@ pub struct Ssa {
     pub function: FunctionId,
     /// The version of its language, which says what each precision holds.
     pub(crate) version: Version,
-    /// Every value. Apart from a loop's phis, each comes after its operands.
+    /// Every value. Apart from a loop's phis and [`Op::Parked`], each comes after its operands.
     pub values: Arena<Value>,
     /// Every block. The first is the entry.
     pub blocks: Arena<Block>,
@@ -71,6 +70,8 @@ pub struct Ssa {
     pub exits: Vec<Exit>,
     /// Whether any value is [`Op::Undefined`].
     pub has_undefined: bool,
+    /// Whether an [`Op::Parked`] comes before an operand of its own.
+    pub(crate) has_late_operands: bool,
     /// The calls that were not expanded.
     pub calls: Vec<(FunctionId, BlockId)>,
     lists: Arena<ValueId>,
@@ -124,7 +125,7 @@ pub enum Op {
     Lookup(ExprId),
     /// Its first operand in the pixels around this one. Those that took another path have one of the others.
     Neighbors,
-    /// Its operand, as a pixel still holds it that left this path at the end of that block.
+    /// One of its operands, if it has any, as a pixel holds it that left this path at the end of that block.
     Parked(BlockId),
     /// Some unknown function of its operands.
     Blend,

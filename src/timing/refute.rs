@@ -19,7 +19,7 @@ pub fn refute(analysis: &mut Analysis, secrets: &Secrets, marks: &Marks) -> Vec<
     if forms.is_empty() {
         return marks.findings().into_iter().map(|finding| Finding { is_past_budget: true, ..finding }).collect();
     }
-    // Where a call was not expanded, or another arm may have run first, the first tier's word stands.
+    // Where a call was not expanded, the first tier's word stands.
     let outside: HashSet<_> = marks.holders().collect();
     // In a library, a secret from outside is a caller's and no sign of a spent budget.
     let has_skipped_calls = forms.len() > 1 && !tree.is_library;

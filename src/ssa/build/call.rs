@@ -14,7 +14,6 @@ const MAX_DEPTH: usize = 256;
 /// Where the jumps of the current function go, as indices into the builder's targets.
 #[derive(Clone, Copy, Default)]
 pub struct Frame {
-    pub function: Option<FunctionId>,
     pub on_break: usize,
     pub on_continue: usize,
     pub on_return: usize,
@@ -52,13 +51,13 @@ impl Builder<'_> {
             self.exit(Holder::Variable(output), self.slots_of(output));
         }
         self.end_block(None, []);
+        self.answer_questions();
     }
 
     /// Builds a function's statements, and gives the first slot of its result.
     fn body(&mut self, function: FunctionId) -> usize {
         let (outer, result) = (self.frame, self.allocate(Holder::Result(function)));
-        self.frame =
-            Frame { function: Some(function), on_return: self.open_target(), result, is_unordered: false, ..outer };
+        self.frame = Frame { on_return: self.open_target(), result, is_unordered: false, ..outer };
         self.scope(self.tree[function].body.unwrap_or(List::EMPTY));
         self.join();
         self.frame = outer;

@@ -92,10 +92,18 @@ impl Builder<'_> {
         self.send(edge, target);
     }
 
-    /// The blocks at whose end pixels may have left this path: for a join to come, or for an arm still to be built.
-    pub(super) fn departures(&self) -> Vec<BlockId> {
-        let arrivals = self.targets.iter().flat_map(|target| &target.arrivals.edges);
-        self.open_branches.iter().copied().chain(arrivals.map(|&edge| self.ssa[edge].from)).collect()
+    /// The blocks from `first` on at whose end pixels may have left this path: for a join to come, or for an arm still
+    /// to be built. The latest comes first.
+    pub(super) fn departures(&self, first: BlockId) -> Vec<BlockId> {
+        let is_recent = |&block: &BlockId| block >= first;
+        let mut blocks: Vec<_> = self.open_branches.iter().rev().copied().take_while(is_recent).collect();
+        for target in &self.targets {
+            // Only just before its join does a target get an edge out of order.
+            blocks.extend(target.arrivals.edges.iter().rev().map(|&edge| self.ssa[edge].from).take_while(is_recent));
+        }
+        blocks.sort_unstable_by_key(|&block| std::cmp::Reverse(block));
+        blocks.dedup();
+        blocks
     }
 
     /// Goes back to the state in which a target was opened, to build another path to it.

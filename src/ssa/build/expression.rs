@@ -1,7 +1,6 @@
 //! Expressions. Each pushes its components on the builder's stack.
 
 use super::Builder;
-use super::neighbors::Arms;
 use crate::options::Stage;
 use crate::ssa::{Op, Operation, ValueId};
 use crate::tree::evaluate::{self, Machine};
@@ -204,7 +203,7 @@ impl Builder<'_> {
         for ((edge, arm), outcome) in edges.into_iter().zip(arms).zip([true, false]) {
             self.enter(edge);
             match arm {
-                Some(arm) => self.beside(branch, Arms::Operand(arms[1].filter(|_| outcome)), |this| this.expr(arm)),
+                Some(arm) => self.arm(branch, |this| this.expr(arm)),
                 None => {
                     let known = self.literal(Scalar::Bool(outcome));
                     self.stack.push(known);

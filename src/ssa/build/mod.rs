@@ -10,6 +10,7 @@ mod neighbors;
 mod order;
 mod place;
 mod repeat;
+mod rivals;
 mod slots;
 mod statement;
 
@@ -61,6 +62,7 @@ impl<'a> Forms<'a> {
             statements: Vec::with_capacity(size / 8),
             exits: Vec::new(),
             has_undefined: false,
+            has_late_operands: false,
             calls: Vec::new(),
             lists: Arena::with_capacity(3 * size),
             incoming: Arena::with_capacity(size / 12),
@@ -83,8 +85,10 @@ impl<'a> Forms<'a> {
             open_branches: Vec::new(),
             frame: call::Frame::default(),
             watch: neighbors::Watch::default(),
+            rivals: rivals::Rivals::default(),
             format: (ScalarType::Float, None),
             unordered_below: 0,
+            unordered_since: None,
             depth: 0,
             expansion: self.expansion,
             room: self.room,
@@ -121,10 +125,13 @@ struct Builder<'a> {
     open_branches: Vec<BlockId>,
     frame: call::Frame,
     watch: neighbors::Watch,
+    rivals: rivals::Rivals,
     /// The type and precision of the expression being computed.
     format: (ScalarType, Option<Precision>),
     /// While operands with an open order are evaluated, the number of slots from before them. Otherwise 0.
     unordered_below: usize,
+    /// Meanwhile, the block in which the outermost of them begin.
+    unordered_since: Option<BlockId>,
     /// How deep the walk has recursed.
     depth: usize,
     expansion: usize,

@@ -5,13 +5,11 @@
 use super::Builder;
 use crate::arena::List;
 use crate::ssa::effects::Effects;
-use crate::ssa::tails::Tails;
 use crate::ssa::{BlockId, EdgeId, Holder, Op, ValueId};
-use crate::tree::{Case, ExprId, FunctionId, Scalar, ScalarType, Stmt, StmtId, Storage, VariableId};
-use foldhash::HashMap;
+use crate::tree::{ExprId, Precision, Scalar, ScalarType, Storage, VariableId};
 use std::collections::BTreeSet;
 
-const UNTYPED: (ScalarType, Option<crate::tree::Precision>) = (ScalarType::Int, None);
+pub const UNTYPED: (ScalarType, Option<Precision>) = (ScalarType::Int, None);
 
 #[derive(Default)]
 pub struct Watch {
@@ -21,26 +19,13 @@ pub struct Watch {
     slots: Vec<usize>,
     /// For each enclosing loop, a phi for what the pixels hold that left it on an earlier trip.
     lagging: Vec<ValueId>,
-    /// The enclosing branches that have arms still to be built, which a device may run first.
-    rivals: Vec<Rivals>,
-    /// Found when a derivative first asks.
-    tails: HashMap<FunctionId, Tails>,
 }
 
-struct Rivals {
-    branch: BlockId,
-    function: Option<FunctionId>,
-    arms: Arms,
-    /// Found when a derivative first asks.
-    writes: Option<Vec<VariableId>>,
-}
-
-/// The arms that are still to be built, with the statement that they belong to.
-#[derive(Clone, Copy)]
-pub enum Arms {
-    Else(StmtId, List<Stmt>),
-    Cases(StmtId, List<Case>),
-    Operand(Option<ExprId>),
+impl Watch {
+    /// Whether the code is in a loop that takes a derivative.
+    pub fn is_in_loop(&self) -> bool {
+        !self.lagging.is_empty()
+    }
 }
 
 impl Builder<'_> {
@@ -63,7 +48,7 @@ impl Builder<'_> {
         self.watch.depth += 1;
         self.expr(argument);
         self.watch.depth -= 1;
-        let mut others = self.parked(watched, false);
+        let mut others = self.held_by_others(&self.watched(watched));
         others.extend(self.watch.lagging.iter().filter(|_| self.watch.slots.len() > watched));
         let others = (!others.is_empty()).then(|| self.add(Op::Blend, &others, UNTYPED));
         for at in start..self.stack.len() {
@@ -73,55 +58,34 @@ impl Builder<'_> {
         self.record(argument, false, start);
     }
 
-    /// Builds code that other pixels pass by for `arms` at the end of the block `branch`.
-    pub(super) fn beside(&mut self, branch: BlockId, arms: Arms, build: impl FnOnce(&mut Self)) {
-        self.watch.rivals.push(Rivals { branch, function: self.frame.function, arms, writes: None });
-        build(self);
-        self.watch.rivals.pop();
-    }
-
-    /// The branches whose other arms may write a variable.
-    fn rival_writers(&mut self, holder: Holder) -> Vec<BlockId> {
-        let Holder::Variable(variable) = holder else { return Vec::new() };
-        let (tree, summaries, mut work, mut branches) = (self.tree, self.summaries, 0, Vec::new());
-        let mut writes_of = |statements, expr: Option<ExprId>| {
-            let effects = summaries.of_code(tree, statements, expr);
-            work += effects.size + effects.mentions.len();
-            effects.writes
-        };
-        for Rivals { branch, function, arms, writes } in &mut self.watch.rivals {
-            let writes = writes.get_or_insert_with(|| match *arms {
-                Arms::Else(_, statements) => writes_of(statements, None),
-                Arms::Operand(expr) => writes_of(List::EMPTY, expr),
-                Arms::Cases(_, cases) => {
-                    let all: BTreeSet<_> = tree[cases].iter().flat_map(|case| writes_of(case.body, None)).collect();
-                    all.into_iter().collect()
-                }
-            });
-            let mut is_written = writes.binary_search(&variable).is_ok();
-            if let (Arms::Else(statement, _) | Arms::Cases(statement, _), Some(function)) = (*arms, *function) {
-                let tails = self.watch.tails.entry(function).or_insert_with(|| Tails::new(tree, summaries, function));
-                is_written |= tails.writes(statement, variable);
-            }
-            branches.extend(is_written.then_some(*branch));
-        }
-        self.charge(work + self.watch.rivals.len());
-        branches
-    }
-
-    /// What the waiting pixels hold in the watched slots from number `first` on, with or without what this pixel holds.
-    fn parked(&mut self, first: usize, with_own: bool) -> Vec<ValueId> {
-        let mut slots: Vec<_> =
-            self.watch.slots[first..].iter().copied().filter(|&slot| slot < self.slots.len()).collect();
-        if slots.is_empty() || self.is_full() {
-            return Vec::new();
-        }
+    /// The watched slots from number `first` on that still exist, each once.
+    fn watched(&self, first: usize) -> Vec<usize> {
+        let exists = |&slot: &usize| slot < self.slots.len() && !self.is_full();
+        let mut slots: Vec<_> = self.watch.slots[first..].iter().copied().filter(exists).collect();
         slots.sort_unstable();
         slots.dedup();
-        let (mut departures, mut held, mut others) = (self.departures(), Vec::new(), Vec::new());
-        departures.sort_unstable_by_key(|&block| std::cmp::Reverse(block));
-        departures.dedup();
-        for &slot in &slots {
+        slots
+    }
+
+    /// What other pixels may hold in some slots, if that is not what this one holds.
+    fn held_by_others(&mut self, slots: &[usize]) -> Vec<ValueId> {
+        let (mut held, mut others) = (self.held_at_departures(slots, false), self.held_by_callers(slots));
+        if !held.is_empty() || (self.rivals.is_in_arm() && !slots.is_empty()) {
+            // A pixel that differs in one slot may choose otherwise among the rest, as in `a[i]`.
+            let own: Vec<_> = slots.iter().map(|&slot| self.get(slot)).collect();
+            let own = self.add(Op::Blend, &own, UNTYPED);
+            held.extend(BTreeSet::from_iter(held.iter().map(|&(block, _)| (block, own))));
+            others.extend(self.ask_rivals(slots, own));
+        }
+        others.extend(self.park(held));
+        others
+    }
+
+    /// What some slots held wherever pixels left this path, with or without what they still hold.
+    fn held_at_departures(&mut self, slots: &[usize], with_own: bool) -> Vec<(BlockId, ValueId)> {
+        let Some(first) = slots.iter().map(|&slot| self.slots.birth(slot)).min() else { return Vec::new() };
+        let (departures, mut held) = (self.departures(first), Vec::new());
+        for &slot in slots {
             let (now, mut work) = (self.get(slot), departures.len());
             let (mut past, mut value) = (self.slots.past(slot).peekable(), Some(now));
             for &departure in &departures {
@@ -132,23 +96,18 @@ impl Builder<'_> {
             }
             drop(past);
             self.charge(work);
-            let holder = self.slots.holder(slot);
-            for branch in self.rival_writers(holder) {
-                held.push((branch, self.add(Op::Outside(holder), &[], UNTYPED)));
-            }
-            // A caller may have left some pixels behind.
-            if Some(self.ssa.function) != self.tree.main() {
-                others.push(self.add(Op::Outside(holder), &[], UNTYPED));
-            }
         }
-        // A pixel that differs in one slot may choose otherwise among the rest, as in `a[i]`.
-        if !held.is_empty() {
-            let own: Vec<_> = slots.iter().map(|&slot| self.get(slot)).collect();
-            let own = self.add(Op::Blend, &own, UNTYPED);
-            held.extend(BTreeSet::from_iter(held.iter().map(|&(block, _)| (block, own))));
-        }
-        others.extend(held.into_iter().map(|(block, value)| self.add_like(Op::Parked(block), &[value], 0)));
-        others
+        held
+    }
+
+    /// A caller may have left some pixels behind.
+    fn held_by_callers(&mut self, slots: &[usize]) -> Vec<ValueId> {
+        let slots = if Some(self.ssa.function) == self.tree.main() { &[] } else { slots };
+        slots.iter().map(|&slot| self.add(Op::Outside(self.slots.holder(slot)), &[], UNTYPED)).collect()
+    }
+
+    fn park(&mut self, held: Vec<(BlockId, ValueId)>) -> Vec<ValueId> {
+        held.into_iter().map(|(block, value)| self.add_like(Op::Parked(block), &[value], 0)).collect()
     }
 
     /// In a loop's header, adds the phi for the pixels that leave the loop early. Gives the number of watched slots.
@@ -169,7 +128,9 @@ impl Builder<'_> {
         // The latch has ended, and nothing has been built since.
         let latch = self.ssa[back].from;
         self.block = Some(latch);
-        let mut parked = self.parked(watched, true);
+        self.add_later_trips(self.ssa[phi].block);
+        let held = self.held_at_departures(&self.watched(watched), true);
+        let mut parked = self.park(held);
         parked.push(phi);
         self.ssa.lists[operands.slice(1, 1).start()] = self.add(Op::Blend, &parked, UNTYPED);
         self.ssa.blocks[latch].values = self.ssa.values.since(self.ssa[latch].values.start());

@@ -1,7 +1,7 @@
 //! Operands whose order of evaluation the language leaves open.
 
 use super::Builder;
-use crate::ssa::Op;
+use crate::ssa::{Op, ValueId};
 use crate::tree::{ExprId, ExprKind, List, ScalarType};
 
 impl Builder<'_> {
@@ -54,16 +54,25 @@ impl Builder<'_> {
         mentions.windows(2).any(|pair| pair[0] == pair[1] && writes.binary_search(&pair[0]).is_ok())
     }
 
+    /// The value that a read gets. A write whose order is open may come between any two reads, so those are not equal.
+    #[inline]
+    pub(super) fn fetch(&mut self, slot: usize) -> ValueId {
+        let value = self.get_watched(slot);
+        let is_open = slot < self.unordered_below && Some(self.ssa[value].block) >= self.unordered_since;
+        if is_open { self.add_like(Op::Blend, &[value], 0) } else { value }
+    }
+
     /// Covers every order with a loop in which no write erases: each read then sees what any write may leave.
     pub(super) fn in_any_order(&mut self, id: ExprId) {
         let effects = Box::new(self.summaries.of_code(self.tree, List::EMPTY, [id]));
         let exit = self.open_target();
         let header = self.open_loop(&effects);
         let scope = self.open_scope();
-        let outer = std::mem::replace(&mut self.unordered_below, self.slots.len());
+        let outer = (self.unordered_below, self.unordered_since);
+        (self.unordered_below, self.unordered_since) = (self.slots.len(), outer.1.or(self.block));
         self.frame.is_unordered = true;
         self.in_order(id);
-        (self.unordered_below, self.frame.is_unordered) = (outer, false);
+        ((self.unordered_below, self.unordered_since), self.frame.is_unordered) = (outer, false);
         self.close_scope(scope);
         let again = self.add(Op::Unspecified, &[], (ScalarType::Bool, None));
         let [back, out] = self.branch(again);

@@ -119,9 +119,9 @@ impl Builder<'_> {
         let start = self.stack.len();
         for slot in self.components(place) {
             let value = match place.choice {
-                None => self.get_watched(slot),
+                None => self.fetch(slot),
                 Some((index, offsets)) => {
-                    let choices = offsets.ids().map(|offset| self.get_watched(slot + self.candidates[offset]));
+                    let choices = offsets.ids().map(|offset| self.fetch(slot + self.candidates[offset]));
                     let operands: Vec<_> = std::iter::once(index).chain(choices).collect();
                     self.add(Op::Select, &operands, self.slots.format(slot + self.candidates[offsets][0]))
                 }

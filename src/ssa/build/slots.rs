@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::ssa::layout::Leaf;
-use crate::ssa::{BlockId, Holder, Op, ValueId};
+use crate::ssa::{BlockId, Holder, Op, Ssa, ValueId};
 use crate::tree::{Precision, ScalarType, Storage, VariableId};
 
 #[derive(Default)]
@@ -22,6 +22,7 @@ struct Slot {
     value: Option<ValueId>,
     holder: Holder,
     leaf: Leaf,
+    birth: BlockId,
     /// The length of the log just after its latest entry.
     logged: usize,
     /// Likewise for the history.
@@ -74,6 +75,11 @@ impl Slots {
             .map(|&(block, old, _)| (block, old))
     }
 
+    /// The block in which a slot was made.
+    pub fn birth(&self, slot: usize) -> BlockId {
+        self.all[slot].birth
+    }
+
     #[inline]
     fn replace(&mut self, slot: usize, value: Option<ValueId>, block: BlockId) {
         let slot = &mut self.all[slot];
@@ -113,8 +119,9 @@ impl Builder<'_> {
     /// Makes the slots of a variable or a result, and gives the first.
     pub(super) fn allocate(&mut self, holder: Holder) -> usize {
         let (base, (ty, precision)) = (self.slots.all.len(), self.holder_type(holder));
+        let birth = self.block.unwrap_or(Ssa::ENTRY);
         self.layouts.leaves(ty, precision, Some(0), &mut |leaf| {
-            self.slots.all.push(Slot { value: None, holder, leaf, logged: 0, latest: 0 })
+            self.slots.all.push(Slot { value: None, holder, leaf, birth, logged: 0, latest: 0 })
         });
         self.charge(self.slots.all.len() - base);
         if let Holder::Variable(variable) = holder {
@@ -129,7 +136,14 @@ impl Builder<'_> {
         let base = self.slots.all.len();
         for value in self.stack.drain(start..) {
             let leaf = Leaf { ty: self.ssa[value].ty, precision: self.ssa[value].precision, component: None };
-            self.slots.all.push(Slot { value: Some(value), holder: Holder::Temporary, leaf, logged: 0, latest: 0 });
+            self.slots.all.push(Slot {
+                value: Some(value),
+                holder: Holder::Temporary,
+                leaf,
+                birth: Ssa::ENTRY,
+                logged: 0,
+                latest: 0,
+            });
         }
         base
     }
@@ -140,6 +154,7 @@ impl Builder<'_> {
             value: None,
             holder: Holder::Temporary,
             leaf: Leaf { ty, precision, component: None },
+            birth: Ssa::ENTRY,
             logged: 0,
             latest: 0,
         };
@@ -168,6 +183,7 @@ impl Builder<'_> {
             self.slots.all[slot].logged = self.slots.log.len();
         }
         self.slots.replace(slot, Some(value), self.current_block());
+        self.note_write(slot, value);
     }
 
     /// What a slot holds before any code of this form has written it.
@@ -191,7 +207,7 @@ impl Builder<'_> {
                 }
                 // A global rounds its initialiser to its own precision.
                 let stored = self.add(Op::Store(holder, variable.span), &[literal], self.slots.format(slot));
-                self.ssa.values[stored].block = crate::ssa::Ssa::ENTRY;
+                self.ssa.values[stored].block = Ssa::ENTRY;
                 return stored;
             }
             (Storage::Uniform | Storage::BlockMember | Storage::Input, _) => Op::Input(id, leaf.component),

@@ -2,7 +2,6 @@
 
 use super::Builder;
 use super::control::Arrivals;
-use super::neighbors::Arms;
 use crate::source::Span;
 use crate::ssa::{Holder, Op};
 use crate::tree::{Case, ExprId, List, Stmt, StmtId, StmtKind, VariableId};
@@ -30,9 +29,9 @@ impl Builder<'_> {
             StmtKind::Expr(expr) => self.for_effects(*expr),
             StmtKind::Declare(variable) => self.declare(*variable, statement.span),
             StmtKind::Block(body) => self.scope(*body),
-            StmtKind::If(condition, then, otherwise) => self.if_statement(id, *condition, *then, *otherwise),
+            StmtKind::If(condition, then, otherwise) => self.if_statement(*condition, *then, *otherwise),
             StmtKind::Loop(repeat) => self.repeat(repeat),
-            StmtKind::Switch(selector, cases) => self.switch(id, *selector, *cases),
+            StmtKind::Switch(selector, cases) => self.switch(*selector, *cases),
             StmtKind::Break => self.jump(self.frame.on_break),
             StmtKind::Continue => self.jump(self.frame.on_continue),
             StmtKind::Return(value) => self.return_statement(*value, statement.span),
@@ -76,24 +75,24 @@ impl Builder<'_> {
         }
     }
 
-    fn if_statement(&mut self, id: StmtId, condition: ExprId, then: List<Stmt>, otherwise: List<Stmt>) {
+    fn if_statement(&mut self, condition: ExprId, then: List<Stmt>, otherwise: List<Stmt>) {
         let condition = self.scalar(condition);
         let (target, branch) = (self.open_target(), self.current_block());
         let [yes, no] = self.branch(condition);
         self.enter(yes);
-        self.beside(branch, Arms::Else(id, otherwise), |this| this.scope(then));
+        self.arm(branch, |this| this.scope(then));
         self.jump(target);
         self.rewind(target);
         if otherwise.is_empty() {
             self.send(no, target);
         } else {
             self.enter(no);
-            self.beside(branch, Arms::Else(id, List::EMPTY), |this| this.scope(otherwise));
+            self.arm(branch, |this| this.scope(otherwise));
         }
         self.join();
     }
 
-    fn switch(&mut self, id: StmtId, selector: ExprId, cases: List<Case>) {
+    fn switch(&mut self, selector: ExprId, cases: List<Case>) {
         let (tree, selector, scope) = (self.tree, self.scalar(selector), self.open_scope());
         self.hoist(tree.declared_in(cases));
         let (target, branch) = (self.open_target(), self.current_block());
@@ -101,12 +100,10 @@ impl Builder<'_> {
         let implied_default = tree[cases].iter().all(|case| case.label.is_some()).then_some(None);
         let mut edges =
             self.end_block(Some(selector), tree[cases].iter().map(|case| case.label).chain(implied_default)).ids();
-        self.beside(branch, Arms::Cases(id, cases), |this| {
-            for case in &tree[cases] {
-                this.enter_case(edges.next(), target);
-                this.statements(case.body);
-            }
-        });
+        for case in &tree[cases] {
+            self.enter_case(edges.next(), target);
+            self.arm(branch, |this| this.statements(case.body));
+        }
         self.jump(target);
         self.rewind(target);
         self.send(edges.next(), target);
